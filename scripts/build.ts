@@ -1,0 +1,19 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { bundle, emitTypes } from './build/bundle';
+import { generateValidators } from './build/validators';
+
+async function build(): Promise<void> {
+  rmSync('dist', { recursive: true, force: true });
+  mkdirSync('dist');
+  generateValidators();
+  // Imported late: it reads the rules with the validators just generated.
+  const { writeAssets } = await import('./build/assets');
+  writeAssets();
+  await bundle();
+  emitTypes();
+}
+
+build().catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

@@ -1,0 +1,28 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import Ajv from 'ajv';
+import standaloneCode from 'ajv/dist/standalone';
+
+const VALIDATORS: Record<string, Record<string, string>> = {
+  'state-v4': {
+    validateTop: '',
+    validateResource: '#/definitions/resource',
+    validateInstance: '#/definitions/instance',
+  },
+  rule: { validateRule: '' },
+};
+
+/** Compiling a schema costs more than a whole small check, so it is done here and not at start-up. */
+export function generateValidators(): void {
+  mkdirSync('src/generated', { recursive: true });
+  for (const [name, pointers] of Object.entries(VALIDATORS)) {
+    const ajv = new Ajv({ code: { source: true, esm: true }, allowUnionTypes: true, strictTypes: false });
+    ajv.addSchema(JSON.parse(readFileSync(`schemas/${name}.schema.json`, 'utf8')), name);
+    const references = Object.entries(pointers).map(([exported, pointer]) => [exported, name + pointer]);
+    const declarations = Object.keys(pointers).map((exported) => `export const ${exported}: ValidateFunction;\n`);
+    writeFileSync(`src/generated/${name}.mjs`, standaloneCode(ajv, Object.fromEntries(references)));
+    writeFileSync(
+      `src/generated/${name}.d.mts`,
+      `import type { ValidateFunction } from 'ajv';\n${declarations.join('')}`,
+    );
+  }
+}

@@ -1,0 +1,31 @@
+/** A failure that the user can act on. Its message names the file and the cause, and never quotes a stored value. */
+export class DoctorError extends Error {
+  override name = 'DoctorError';
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  EACCES: 'permission denied',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file would exceed the size limit of this process',
+  EISDIR: 'it is a directory',
+  ENOENT: 'no such file or directory',
+  ENOSPC: 'the disk is full',
+  ENOTDIR: 'part of the path is not a directory',
+  EPERM: 'operation not permitted',
+  EROFS: 'the file system is read-only',
+  EEXIST: 'it already exists',
+  ERR_FS_FILE_TOO_LARGE: 'it is larger than the limit of 2 GiB',
+};
+
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+export const causeOf = (error: unknown): string => SYSTEM_CAUSES[codeOf(error) ?? ''] ?? (error as Error).message;
+
+/** Runs a file operation, and words its failure as "cannot `action`: cause". */
+export function attempt<T>(action: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    throw error instanceof DoctorError ? error : new DoctorError(`cannot ${action}: ${causeOf(error)}`);
+  }
+}

@@ -1,0 +1,16 @@
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import type { Path } from './json';
+
+export type Validator = ValidateFunction;
+
+/** The place that ajv objects to, and its objection in words that follow the place's name. */
+export function describeSchemaError({ instancePath, keyword, params, message }: ErrorObject): [Path, string] {
+  const path = instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  if (keyword === 'additionalProperties') return [[...path, params.additionalProperty], 'is not a known key'];
+  if (keyword === 'required') return [path, `lacks "${params.missingProperty}"`];
+  if (keyword === 'enum') return [path, `must be one of ${params.allowedValues.filter(Boolean).join(', ')}`];
+  return [path, message ?? 'is not valid'];
+}
