@@ -1,0 +1,66 @@
+// Finds values inside JSON bytes that are already known to be valid.
+import type { Json, Path } from '../support/json';
+import { JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
+
+/** A member or an element. Its span begins at the key, if it has one. */
+export interface Child extends Span {
+  readonly step: string | number;
+  readonly keyEnd: number;
+  readonly value: Span;
+}
+
+export const textOf = (bytes: Buffer, span: Span): string => bytes.toString('utf8', span.start, span.end);
+
+export const parseSpan = (bytes: Buffer, span: Span): Json => JSON.parse(textOf(bytes, span));
+
+export function childrenOf(bytes: Buffer, container: Span): Child[] {
+  const json = new JsonScanner(bytes, container.start);
+  const isObject = json.next === OPEN_OBJECT;
+  const children: Child[] = [];
+  if (!isObject && json.next !== OPEN_ARRAY) return children;
+  for (let more = json.enter(); more; more = isObject ? json.nextMember() : json.nextElement()) {
+    const start = json.at;
+    if (isObject) json.skipKey();
+    const keyEnd = isObject ? json.end : start;
+    const step = isObject ? (parseSpan(bytes, { start, end: keyEnd }) as string) : children.length;
+    const valueStart = json.at;
+    json.skipValue();
+    children.push({ step, start, keyEnd, end: json.end, value: { start: valueStart, end: json.end } });
+  }
+  return children;
+}
+
+/** The value of one member, without decoding the other keys. Of a repeated key, the last counts. */
+export function memberOf(json: JsonScanner, object: Span, name: string): Span | undefined {
+  if (json.bytes[object.start] !== OPEN_OBJECT) return undefined;
+  let found: Span | undefined;
+  json.at = object.start;
+  for (let more = json.enter(); more; more = json.nextMember()) {
+    const keyStart = json.at;
+    json.skipKey();
+    const isWanted = json.end - keyStart - 2 >= name.length && spells(json.bytes, keyStart, json.end, name);
+    const start = json.at;
+    json.skipValue();
+    if (isWanted) found = { start, end: json.end };
+  }
+  return found;
+}
+
+function spells(bytes: Buffer, start: number, end: number, name: string): boolean {
+  for (let index = 0; start + 1 + index < end - 1; index++) {
+    const byte = bytes[start + 1 + index] as number;
+    if (byte === 0x5c || byte > 0x7f) return parseSpan(bytes, { start, end }) === name;
+    if (byte !== name.charCodeAt(index)) return false;
+  }
+  return true;
+}
+
+export function spanAt(bytes: Buffer, root: Span, path: Path): Span | undefined {
+  let span: Span | undefined = root;
+  for (const step of path) {
+    if (!span) break;
+    if (typeof step === 'string') span = memberOf(new JsonScanner(bytes, span.start), span, step);
+    else span = bytes[span.start] === OPEN_ARRAY ? childrenOf(bytes, span)[step]?.value : undefined;
+  }
+  return span;
+}

@@ -1,0 +1,163 @@
+import { type Json, type JsonObject, listAt, type Path, startsWith, valueAt } from '../support/json';
+import { hclString } from '../support/quote';
+import type { JsonScanner, Span } from './json-scanner';
+import { memberOf, parseSpan, spanAt, textOf } from './json-spans';
+import type { Provider, ProviderConfig } from './provider-address';
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+/** A state file. Its resources and instances point into `bytes`, and their attributes stay there until asked for. */
+export interface State extends Span {
+  /** UTF-8 without a byte order mark, whatever the file was. */
+  readonly bytes: Buffer;
+  /** What the file's byte order mark said, if it had one. */
+  readonly byteOrderMark: Encoding | undefined;
+  readonly serial: bigint;
+  readonly lineage: string;
+  readonly terraformVersion: string;
+  /** Where the top-level values are, by their usual names. */
+  readonly spans: ReadonlyMap<string, Span>;
+  readonly resources: readonly Resource[];
+  readonly instanceCount: number;
+  readonly flaws: readonly Flaw[];
+}
+
+/** A known field that has the wrong type or stands twice. The reader goes on as if a wrong one were absent. */
+export interface Flaw {
+  readonly owner: Resource | Instance | undefined;
+  readonly kind: 'invalid' | 'repeated';
+  readonly field: string;
+  readonly problem: string;
+}
+
+export class Resource implements Span {
+  end = 0;
+  module = '';
+  mode = '';
+  type = '';
+  name = '';
+  /** The `provider` field as stored. */
+  providerText: string | undefined = undefined;
+  config: ProviderConfig | undefined = undefined;
+  each: string | undefined = undefined;
+  instances: Instance[] = [];
+
+  constructor(
+    readonly json: JsonScanner,
+    readonly start: number,
+  ) {}
+
+  get provider(): Provider | undefined {
+    return (this.config ?? this.instances[0]?.ownConfig)?.provider;
+  }
+
+  /** The address inside its module. */
+  get localAddress(): string {
+    return `${this.mode === 'data' ? 'data.' : ''}${this.type}.${this.name}`;
+  }
+
+  get address(): string {
+    return this.module ? `${this.module}.${this.localAddress}` : this.localAddress;
+  }
+}
+
+/** The fields that most instances lack. */
+export interface InstanceExtras {
+  readonly deposed: string | undefined;
+  /** OpenTofu's per-instance provider. */
+  readonly providerText: string | undefined;
+  readonly config: ProviderConfig | undefined;
+  readonly flatAttributes: Readonly<Record<string, string>> | undefined;
+}
+
+/** One stored object: the current one at an address, or a deposed one. */
+export class Instance implements Span {
+  end = 0;
+  key: string | number | undefined = undefined;
+  schemaVersion = 0;
+  /** -1 when there is no such field. */
+  attributesStart = -1;
+  attributesEnd = -1;
+  hasIdentity = false;
+  dependencies: readonly string[] | undefined = undefined;
+  /** `sensitive_attributes` as stored, which may be malformed. */
+  sensitiveSteps: Json | undefined = undefined;
+  extras: InstanceExtras | undefined = undefined;
+
+  constructor(
+    readonly resource: Resource,
+    readonly start: number,
+  ) {}
+
+  get bytes(): Buffer {
+    return this.resource.json.bytes;
+  }
+
+  get deposed(): string | undefined {
+    return this.extras?.deposed;
+  }
+
+  get ownConfig(): ProviderConfig | undefined {
+    return this.extras?.config;
+  }
+
+  get provider(): Provider | undefined {
+    return this.resource.provider;
+  }
+
+  get address(): string {
+    return this.resource.address + formatKey(this.key);
+  }
+
+  get attributesSpan(): Span | undefined {
+    return this.attributesStart < 0 ? undefined : { start: this.attributesStart, end: this.attributesEnd };
+  }
+
+  /** False for `attributes_flat`, and for `attributes` that are missing or not an object. */
+  get hasAttributes(): boolean {
+    return this.attributesStart >= 0 && this.bytes[this.attributesStart] === 0x7b;
+  }
+
+  /** Parses one top-level attribute. Undefined means absent, which is not null. */
+  attribute(name: string): Json | undefined {
+    const attributes = this.attributesSpan;
+    const span = attributes && memberOf(this.resource.json, attributes, name);
+    return span && parseSpan(this.bytes, span);
+  }
+
+  /** Parses all attributes, on each call. */
+  attributes(): JsonObject {
+    return this.hasAttributes ? (parseSpan(this.bytes, this.attributesSpan as Span) as JsonObject) : {};
+  }
+
+  /** Parses a field beside `attributes`, such as `identity`. */
+  field(name: string): Json | undefined {
+    const span = name === 'identity' && !this.hasIdentity ? undefined : memberOf(this.resource.json, this, name);
+    return span && parseSpan(this.bytes, span);
+  }
+
+  /** A value as it is spelled, with its numbers exact. */
+  rawJson(path: Path): string | undefined {
+    const span = spanAt(this.bytes, this, path);
+    return span && textOf(this.bytes, span);
+  }
+
+  /** Whether the attribute is marked sensitive, or lies inside one that is. */
+  isSensitive(path: Path): boolean {
+    return listAt(this.sensitiveSteps).some((steps) => startsWith(path, pathOfSteps(steps)));
+  }
+}
+
+export const formatKey = (key: string | number | undefined): string =>
+  key === undefined ? '' : `[${typeof key === 'string' ? hclString(key) : key}]`;
+
+/** One entry of `sensitive_attributes` as a path. A malformed entry gives a shorter path, and so hides more. */
+export function pathOfSteps(steps: Json): Path {
+  const path: (string | number)[] = [];
+  for (const step of listAt(steps)) {
+    const key = valueAt(step, 'type') === 'index' ? valueAt(step, 'value', 'value') : valueAt(step, 'value');
+    if (typeof key !== 'string' && typeof key !== 'number') break;
+    path.push(key);
+  }
+  return path;
+}

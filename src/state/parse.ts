@@ -1,0 +1,45 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { validateTop } from '../generated/state-v4.mjs';
+import { DoctorError } from '../support/errors';
+import { decodeText } from '../support/text';
+import { dropInvalid } from './fields';
+import { JsonSyntaxError, type Span } from './json-scanner';
+import { textOf } from './json-spans';
+import type { Encoding, State } from './model';
+import { StateReader } from './reader';
+import { whyNotJson, whyNotVersion4 } from './refusals';
+
+/** Throws a DoctorError, naming `source`, for anything that is not a version 4 state. */
+export function parseState(file: Buffer, source: string): State {
+  const byteOrderMark = (getBOMEncoding(file) ?? undefined) as Encoding | undefined;
+  const bytes = withoutMark(file, byteOrderMark);
+  const reader = new StateReader(bytes);
+  const start = reader.json.at;
+  try {
+    const fields = reader.readTop();
+    if (fields.version !== 4) throw new DoctorError(`${source} ${whyNotVersion4(fields)}`);
+    dropInvalid(fields, validateTop, undefined, reader.flaws);
+    const { resources, spans, flaws } = reader;
+    return {
+      bytes,
+      start,
+      end: reader.json.end,
+      byteOrderMark,
+      serial: fields.serial ? BigInt(textOf(bytes, spans.get('serial') as Span)) : 0n,
+      lineage: (fields.lineage ?? '') as string,
+      terraformVersion: (fields.terraform_version ?? '') as string,
+      spans,
+      resources,
+      instanceCount: resources.reduce((sum, resource) => sum + resource.instances.length, 0),
+      flaws,
+    };
+  } catch (error) {
+    throw error instanceof JsonSyntaxError ? new DoctorError(`${source} ${whyNotJson(bytes, error)}`) : error;
+  }
+}
+
+// UTF-8 is not decoded: attributes may hold invalid bytes, which must survive a repair.
+function withoutMark(file: Buffer, mark: Encoding | undefined): Buffer {
+  if (!mark) return file;
+  return mark === 'utf-8' ? file.subarray(3) : Buffer.from(decodeText(file));
+}

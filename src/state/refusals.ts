@@ -1,0 +1,64 @@
+// Why a file cannot be examined, and what to do next. Each text follows the file's name, and none quotes its content.
+import type { Fields } from './fields';
+import { type JsonSyntaxError, MAX_DEPTH } from './json-scanner';
+
+/** Stands in place of a state's first byte while it is rewritten, so that nothing can load a torn file. */
+export const WRITE_MARKER = 0x21;
+
+const GO_BACK = "Put back the last good copy: the .backup file beside it, or the backend's previous version.";
+
+export function whyNotJson(bytes: Buffer, { offset, tooDeep }: JsonSyntaxError): string {
+  if (bytes[0] === WRITE_MARKER) {
+    return 'was left half written by an interrupted repair. Run `tfdoctor restore` on it to get the backup back.';
+  }
+  if (bytes.length === 0) {
+    return `is empty (0 bytes). Terraform takes that for "no state" and would create everything again. ${GO_BACK}`;
+  }
+  if (bytes.toString('latin1', 0, 2) === 'PK') {
+    return 'is a zip file, probably a saved plan. Pass the output of `terraform show -json PLAN` with --plan instead.';
+  }
+  const where = `at ${positionOf(bytes, offset)}`;
+  const ahead = bytes.toString('latin1', offset, offset + 7);
+  if (tooDeep) return `is nested deeper than the limit of ${MAX_DEPTH} levels ${where}. No provider writes that.`;
+  if (/^(<{7}|={7}|>{7})/.test(ahead)) {
+    return `has a merge conflict ${where}. Do not merge states by hand: keep the side with the higher serial, whole.`;
+  }
+  if (ahead[0] === '\0') return `has NUL bytes ${where}, as a crash or a full disk leaves them. ${GO_BACK}`;
+  if (offset >= bytes.length && bytes.every((byte) => byte <= 0x20)) return `holds only white space. ${GO_BACK}`;
+  if (offset >= bytes.length || (offset + ahead.length === bytes.length && /^[tfn][a-z]*$/.test(ahead))) {
+    return `is truncated: the JSON stops unfinished ${where}. ${GO_BACK}`;
+  }
+  return `is not valid JSON ${where}: ${syntaxCause(ahead)}. Correct it there. Or else: ${GO_BACK}`;
+}
+
+function syntaxCause(ahead: string): string {
+  if (/^(\/[/*]|#)/.test(ahead)) return 'JSON has no comments';
+  if (/^[}\]]/.test(ahead)) return 'a comma too many, or a bracket that does not match';
+  if (/^[\n\r\t]/.test(ahead)) return 'a line break or tab inside a string';
+  return 'unexpected text';
+}
+
+export function positionOf(bytes: Buffer, offset: number): string {
+  let line = 1;
+  let lineStart = 0;
+  for (let at = bytes.indexOf(0x0a); at >= 0 && at < offset; at = bytes.indexOf(0x0a, at + 1)) {
+    line++;
+    lineStart = at + 1;
+  }
+  return `line ${line}, column ${offset - lineStart + 1} (byte ${offset})`;
+}
+
+export function whyNotVersion4({ version, backend, encrypted_data, format_version, planned_values }: Fields): string {
+  if (encrypted_data) {
+    return 'is encrypted by OpenTofu. Name its root directory instead, or run `tofu state pull | tfdoctor check -`.';
+  }
+  if (planned_values) return 'is a plan from `show -json`, not a state. Pass it with --plan, beside the state.';
+  if (format_version) return 'is the output of `show -json`, not a state. Use the output of `state pull`.';
+  if (backend) return "holds backend settings, not resources. Name the root module's directory to read its state.";
+  if (version === undefined || version === null) return 'has no "version" field, so it is not a Terraform state.';
+  if (version === 1 || version === 2 || version === 3) {
+    return `is a version ${version} state, from Terraform 0.11 or older. Apply once with Terraform 0.12 to upgrade it.`;
+  }
+  if (typeof version === 'number') return `has format version ${version}. Only version 4 exists today. ${GO_BACK}`;
+  return 'has a "version" that is not a plain whole number, so Terraform refuses it. It must be exactly 4.';
+}
