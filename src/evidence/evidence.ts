@@ -1,0 +1,53 @@
+// Everything beside the state that a rule may consult.
+import type { Provider } from '../state/provider-address';
+import type { Json } from '../support/json';
+import type { Configuration } from './configuration/model';
+import type { Version } from './version';
+
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface LockedProvider {
+  readonly provider: Provider;
+  readonly version: Version;
+  readonly hashes: readonly string[];
+  /** The `version` line, which is what a bump edits. */
+  readonly location: Location;
+}
+
+export interface PlannedChange {
+  readonly address: string;
+  readonly provider: Provider;
+  readonly type: string;
+  /** `['update']`, `['delete', 'create']` and so on. */
+  readonly actions: readonly string[];
+  readonly before: Json;
+  readonly after: Json;
+  /** Has the shape of `after`, with `true` where a value is known only after apply. */
+  readonly afterUnknown: Json;
+}
+
+/** What exists live. Each rule recognises its vendor's shape and passes over the rest. */
+export interface Inventory {
+  readonly file: string;
+  /** The file's content, if it is JSON. */
+  readonly json?: Json;
+  /** A plain list of names, one a line, with the cluster that its first line names. */
+  readonly list?: { readonly cluster: string; readonly names: readonly string[] };
+}
+
+export interface Evidence {
+  /** Undefined when the root has no lock file. */
+  readonly lockFile: readonly LockedProvider[] | undefined;
+  /** The changes to managed resources. Undefined when no plan was given. */
+  readonly plan: readonly PlannedChange[] | undefined;
+  readonly inventories: readonly Inventory[];
+  /** Parsed only if some rule has a use for it. */
+  readonly configuration: Configuration | undefined;
+  /** The Terraform or OpenTofu version that will read the state. */
+  readonly terraformVersion: Version | undefined;
+  /** The path of an `errored.tfstate` left by a failed save. */
+  readonly erroredState: string | undefined;
+}

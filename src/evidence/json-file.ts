@@ -1,0 +1,18 @@
+import { JsonScanner, JsonSyntaxError, type Span } from '../state/json-scanner';
+import { positionOf } from '../state/refusals';
+import { DoctorError } from '../support/errors';
+
+/** Validates a JSON document, and names the place of a fault without quoting it. */
+export function checkJson(bytes: Buffer, file: string, next: string): Span {
+  try {
+    const json = new JsonScanner(bytes);
+    const start = json.at;
+    json.skipValue();
+    json.expectEnd();
+    return { start, end: json.end };
+  } catch (error) {
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    const fault = error.tooDeep ? 'is nested too deeply' : 'is not valid JSON';
+    throw new DoctorError(`${file} ${fault} at ${positionOf(bytes, error.offset)}. ${next}`);
+  }
+}

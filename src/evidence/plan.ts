@@ -1,0 +1,37 @@
+import type { Span } from '../state/json-scanner';
+import { childrenOf, parseSpan } from '../state/json-spans';
+import { parseProvider } from '../state/provider-address';
+import { DoctorError } from '../support/errors';
+import { type Json, listAt, stringAt, valueAt } from '../support/json';
+import { readUtf8 } from '../support/text';
+import type { PlannedChange } from './evidence';
+import { checkJson } from './json-file';
+
+const HOW = 'Make it with `terraform show -json PLAN > plan.json`.';
+
+/** A plan repeats the whole state twice over, so only `resource_changes` is parsed. */
+export function readPlan(file: string): PlannedChange[] {
+  const bytes = readUtf8(file);
+  if (bytes.toString('latin1', 0, 2) === 'PK') throw new DoctorError(`${file} is a saved plan, not its JSON. ${HOW}`);
+  const fields = new Map(childrenOf(bytes, checkJson(bytes, file, HOW)).map(({ step, value }) => [step, value]));
+  if (!fields.has('format_version') || !(fields.has('planned_values') || fields.has('resource_changes'))) {
+    throw new DoctorError(`${file} is not a plan. ${HOW}`);
+  }
+  const changes = fields.has('resource_changes') ? childrenOf(bytes, fields.get('resource_changes') as Span) : [];
+  return changes.flatMap(({ value }) => toChange(parseSpan(bytes, value)) ?? []);
+}
+
+function toChange(entry: Json): PlannedChange | undefined {
+  const provider = parseProvider(stringAt(entry, 'provider_name') ?? '');
+  const address = stringAt(entry, 'address');
+  if (!provider || !address || stringAt(entry, 'mode') === 'data' || stringAt(entry, 'deposed')) return undefined;
+  return {
+    address,
+    provider,
+    type: stringAt(entry, 'type') ?? '',
+    actions: listAt(entry, 'change', 'actions').map(String),
+    before: valueAt(entry, 'change', 'before') ?? null,
+    after: valueAt(entry, 'change', 'after') ?? null,
+    afterUnknown: valueAt(entry, 'change', 'after_unknown') ?? null,
+  };
+}

@@ -1,0 +1,31 @@
+import { toList } from '../../support/collections';
+import { standingOf } from '../ranges';
+import type { Rule } from '../rule';
+import { compileConditions, type Matcher } from './conditions';
+import type { RuleDocument } from './document';
+import { compilePatch } from './patches';
+import type { PatternCompiler } from './patterns';
+
+/** Turns a checked document into a rule. Nothing is compiled until the rule meets an instance of its type. */
+export function interpretRule(document: RuleDocument, patterns: PatternCompiler): Rule {
+  const { provider, certainty, when = [], patch, evidence, ...info } = document;
+  let matcher: Matcher | undefined;
+  let patcher: ReturnType<typeof compilePatch> | undefined;
+  return {
+    ...info,
+    providers: toList(provider),
+    evidence: { links: [], ...evidence },
+    create({ report, version }) {
+      const mayPatch = patch && standingOf(version, patch.versions ?? info.versions ?? []) === 'affected';
+      return {
+        instance(subject) {
+          matcher ??= compileConditions(when, patterns);
+          const path = matcher(subject);
+          if (!path) return;
+          if (mayPatch) patcher ??= compilePatch(patch, patterns);
+          report({ subject, path, certainty, patch: mayPatch ? patcher?.(subject) : undefined });
+        },
+      };
+    },
+  };
+}
