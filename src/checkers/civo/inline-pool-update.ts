@@ -1,0 +1,43 @@
+import type { Rule } from '../../rules/rule';
+import { type Path, valueAt } from '../../support/json';
+
+// A change to any of these returns an ordinary error before the faulty call.
+const REFUSED_FIRST: Path[] = [['pools', 0, 'size'], ['network_id'], ['firewall_id'], ['kubernetes_version']];
+
+export const inlinePoolUpdate: Rule = {
+  id: 'civo/inline-pool-update',
+  title: "Changing a cluster's inline node pool",
+  providers: ['civo/civo'],
+  types: ['civo_kubernetes_cluster'],
+  versions: [{ introduced: '1.0.17', fixed: '1.0.30' }],
+  effect: 'panic',
+  message: 'After resizing the pool, the provider waits with a helper that reads cluster_id, which a cluster lacks.',
+  advice:
+    'No state patch helps. If it has already crashed, the pool was resized: wait, then refresh. Never remove pools[0].',
+  signatures: [['waitForKubernetesNodePoolCreate', 'resourceKubernetesClusterUpdate']],
+  evidence: {
+    basis: 'source',
+    note: 'Read at the commits that introduced and fixed it. No provider binary was run.',
+    links: ['https://github.com/civo/terraform-provider-civo/issues/137'],
+  },
+  create: ({ evidence, report }) => ({
+    instance(subject) {
+      if (evidence.plan) return;
+      const message = 'Nothing is wrong in the state, but an apply that scales or relabels the inline pool panics.';
+      report({
+        subject,
+        path: ['pools'],
+        certainty: 'possible',
+        message,
+        advice: 'Pass --plan to see whether one does.',
+      });
+    },
+    change(subject) {
+      const changes = (path: Path): boolean =>
+        valueAt(subject.afterUnknown, ...path) !== true &&
+        JSON.stringify(valueAt(subject.before, ...path)) !== JSON.stringify(valueAt(subject.after, ...path));
+      if (subject.actions.join() !== 'update' || !changes(['pools']) || REFUSED_FIRST.some(changes)) return;
+      report({ subject, path: ['pools'] });
+    },
+  }),
+};

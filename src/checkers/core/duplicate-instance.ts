@@ -1,0 +1,65 @@
+import type { Patch } from '../../rules/rule';
+import { textOf } from '../../state/json-spans';
+import type { Instance, Resource } from '../../state/model';
+import { remember } from '../../support/collections';
+import { coreRule, REFUSED_ON_LOADING } from './core-rule';
+
+export const duplicateInstance = coreRule({
+  id: 'core/duplicate-instance',
+  title: 'An object is stored twice',
+  effect: 'error',
+  message: 'Terraform and OpenTofu refuse to load the whole file. Merging two states by hand does this.',
+  advice: 'Keep one of the two. If they differ, find out which describes the live object before you choose.',
+  signatures: [['Duplicate resource instance in state']],
+  evidence: REFUSED_ON_LOADING,
+  create: ({ state, report }) => ({
+    end() {
+      for (const instances of possibleClashes(state.resources)) {
+        const seen = new Map<string | number | undefined, Instance>();
+        for (const subject of instances) {
+          const key = subject.deposed ? `${subject.deposed}${JSON.stringify(subject.key)}\0` : subject.key;
+          const first = remember(seen, key, () => subject);
+          if (first === subject) continue;
+          const isCopy =
+            compact(first) === compact(subject) && first.resource.providerText === subject.resource.providerText;
+          report({
+            subject,
+            detail: isCopy ? 'the two are identical' : 'the two differ',
+            patch: patchFor(subject, isCopy),
+          });
+        }
+      }
+    },
+  }),
+});
+
+/** The instances of each resource address that has more than one. */
+function* possibleClashes(resources: readonly Resource[]): Iterable<Instance[]> {
+  const byModule = new Map<string, Map<string, Resource[]>>();
+  for (const resource of resources) {
+    const byName = remember(byModule, resource.module, () => new Map<string, Resource[]>());
+    const namesakes = byName.get(resource.name);
+    if (namesakes) namesakes.push(resource);
+    else byName.set(resource.name, [resource]);
+  }
+  for (const byName of byModule.values()) {
+    for (const namesakes of byName.values()) {
+      if (namesakes.length === 1 && (namesakes[0] as Resource).instances.length < 2) continue;
+      const byType = new Map<string, Instance[][]>();
+      for (const { localAddress, instances } of namesakes) remember(byType, localAddress, () => []).push(instances);
+      for (const lists of byType.values()) yield lists.flat();
+    }
+  }
+}
+
+// Compared as text, because parsing would round large numbers into agreement.
+const compact = (instance: Instance): string =>
+  textOf(instance.bytes, instance).replace(/("(?:[^"\\]+|\\.)*")|\s+/g, '$1');
+
+function patchFor(instance: Instance, isCopy: boolean): Patch | undefined {
+  const edits = [{ op: 'drop' } as const];
+  if (isCopy) return { safety: 'safe', summary: 'drop the second copy', edits };
+  if (instance.resource.mode !== 'data') return undefined;
+  const risk = 'Its values are forgotten. The next plan reads the data source again.';
+  return { safety: 'unsafe', summary: 'drop the later result of the data source', risk, edits };
+}

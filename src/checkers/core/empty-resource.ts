@@ -1,0 +1,22 @@
+import { coreRule } from './core-rule';
+
+export const emptyResource = coreRule({
+  id: 'core/empty-resource',
+  title: 'A resource entry has no instances',
+  effect: 'error',
+  message: 'It keeps its provider required, and `state list` and `state rm` do not see it.',
+  advice: 'Harmless, unless a plan asks for a provider that the configuration no longer has.',
+  evidence: {
+    basis: 'reported',
+    note: 'Reported on Terraform 0.12.6 to 0.14.5, where removing the entry was confirmed as the cure.',
+    links: ['https://github.com/hashicorp/terraform/issues/24130'],
+  },
+  create: ({ report }) => ({
+    resource(subject) {
+      if (subject.instances.length > 0) return;
+      const risk = 'It holds no object, but an old Terraform may plan differently without it.';
+      const patch = { safety: 'unsafe', summary: 'drop the empty entry', risk, edits: [{ op: 'drop' }] } as const;
+      report({ subject, certainty: 'possible', patch });
+    },
+  }),
+});

@@ -1,0 +1,24 @@
+import { isName, unkeyedModule } from '../../state/traversal';
+import { coreRule, REFUSED_ON_LOADING } from './core-rule';
+
+export const invalidAddress = coreRule({
+  id: 'core/invalid-address',
+  title: 'A resource has no usable address',
+  effect: 'error',
+  message: 'Terraform cannot load a malformed module path, and cannot plan a resource without a type.',
+  advice: 'Correct the field so that the address matches the configuration.',
+  evidence: REFUSED_ON_LOADING,
+  create({ report }) {
+    let soundModule = '';
+    return {
+      resource(subject) {
+        if (subject.module === soundModule || unkeyedModule(subject.module) !== undefined) soundModule = subject.module;
+        else report({ subject, path: ['module'], detail: 'is not a module path' });
+        if (!subject.type) report({ subject, path: ['type'], detail: 'is missing' });
+        if (isName(subject.name)) return;
+        const message = 'No configuration can declare this name, so the next apply destroys the resource.';
+        report({ subject, path: ['name'], effect: 'loss', message });
+      },
+    };
+  },
+});

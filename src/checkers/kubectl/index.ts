@@ -1,0 +1,3 @@
+import { nullStringData } from './null-string-data';
+
+export default [nullStringData];

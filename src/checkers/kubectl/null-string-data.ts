@@ -1,0 +1,57 @@
+import type { Patch, Rule } from '../../rules/rule';
+import type { Instance } from '../../state/model';
+import { stringAt } from '../../support/json';
+import { type BadStringData, findBadStringData } from './string-data';
+
+const path = ['yaml_body'];
+
+export const nullStringData: Rule = {
+  id: 'kubectl/null-string-data',
+  title: 'A Secret whose stringData is not a map',
+  providers: ['alekc/kubectl', 'froberg-co/kubectl'],
+  types: ['kubectl_manifest'],
+  versions: [
+    { provider: 'alekc/kubectl', introduced: '2.0.4-incluster1', fixed: '2.1.0-beta1', recommended: '2.1.0' },
+    { provider: 'froberg-co/kubectl', introduced: '2.0.5', last: '2.0.9' },
+  ],
+  effect: 'panic',
+  message: 'The provider takes stringData for a map whenever it refreshes, creates or updates the Secret.',
+  advice:
+    'To stay on an affected version, write `stringData: {}` in the configuration (`stringData = {}` in yamlencode), ' +
+    'then patch the state or apply once with -refresh=false. Without that change the next apply stores the null again.',
+  signatures: [['not map[string]interface {}', 'getLiveManifestFields_WithIgnoredFields']],
+  evidence: {
+    basis: 'source',
+    note:
+      'The crash and its range were read from source. With 2.1.3 on a real API server, the patched state and the ' +
+      'advised configuration plan no change.',
+    links: ['https://github.com/alekc/terraform-provider-kubectl/issues/120'],
+  },
+  create({ report }) {
+    const stored = new Set<string>();
+    return {
+      instance(subject) {
+        const body = subject.attribute('yaml_body');
+        const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
+        if (!bad) return;
+        stored.add(subject.address);
+        const { patch, why } = patchFor(subject, bad);
+        report({ subject, path, patch, detail: `stringData is ${bad.found}${why ? `; no patch: ${why}` : ''}` });
+      },
+      change(subject) {
+        if (stored.has(subject.address) || !subject.actions.some((action) => /^(create|update)$/.test(action))) return;
+        const bad = findBadStringData(stringAt(subject.after, 'yaml_body') ?? '');
+        if (bad) report({ subject, path, detail: `stringData is ${bad.found} in the plan` });
+      },
+    };
+  },
+};
+
+function patchFor(instance: Instance, { found, cure }: BadStringData): { patch?: Patch; why?: string } {
+  if (found !== 'null') return { why: 'it would lose a value' };
+  if (!cure) return { why: 'the null has an anchor, alias, tag or merge' };
+  // Then any byte that differs from the configuration destroys and recreates the Secret.
+  if (instance.attribute('force_new') === true) return { why: 'force_new would recreate the Secret' };
+  const edits = [{ op: 'replace-text', path: ['attributes', ...path], ...cure, harmless: true } as const];
+  return { patch: { safety: 'safe', summary: 'replace the null stringData with {}', edits } };
+}

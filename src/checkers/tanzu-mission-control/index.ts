@@ -1,0 +1,3 @@
+import { staleNodePool } from './stale-node-pool';
+
+export default [staleNodePool];

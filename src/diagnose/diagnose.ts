@@ -1,0 +1,92 @@
+import type { Catalogue } from '../checkers/catalogue';
+import type { ConfigurationFiles } from '../evidence/configuration/model';
+import type { Evidence } from '../evidence/evidence';
+import { type JudgedVersion, judgedVersion, type ProviderChoice } from '../evidence/provider-versions';
+import { standingOf } from '../rules/ranges';
+import type { State } from '../state/model';
+import { BUILT_IN, displayName, isSameProvider, type Provider } from '../state/provider-address';
+import { unique } from '../support/collections';
+import { type Diagnosis, toDiagnoses } from './diagnosis';
+import type { ProviderCoverage } from './report';
+import { type BoundRule, runRules } from './run-rules';
+import { rangesOf } from './verdict';
+
+/** Everything that a state is judged with. */
+export interface Setting {
+  readonly catalogue: Catalogue;
+  readonly evidence: Evidence;
+  readonly files: ConfigurationFiles;
+  readonly choices: readonly ProviderChoice[];
+}
+
+export interface ProviderInUse {
+  readonly provider: Provider;
+  readonly judged: JudgedVersion | undefined;
+  readonly coverage: ProviderCoverage;
+}
+
+export interface Examination {
+  readonly state: State;
+  readonly diagnoses: readonly Diagnosis[];
+  /** Every provider that the state, the plan, the lock file or a parsed configuration names. */
+  readonly providers: readonly ProviderInUse[];
+}
+
+export async function diagnose(state: State, setting: Setting): Promise<Examination> {
+  const { evidence, files, choices } = setting;
+  const counts = countInstances(state);
+  const named = [...counts.keys(), ...[...(evidence.plan ?? []), ...(evidence.lockFile ?? [])].map((x) => x.provider)];
+  let { providers, rules } = await bindRules(named, counts, setting);
+
+  const hasUnmetChoice = choices.some((choice) => !named.some(choice.names));
+  const isWanted = ({ rule }: BoundRule): boolean => rule.needsConfiguration?.(state, evidence, files) ?? false;
+  const configuration = files.exist && (hasUnmetChoice || rules.some(isWanted)) ? await files.load() : undefined;
+  if (configuration) {
+    const configured = [...configuration.requirements, ...configuration.resources].map(({ provider }) => provider);
+    ({ providers, rules } = await bindRules([...named, ...configured], counts, setting));
+  }
+
+  const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence.lockFile)?.version;
+  const hits = runRules(rules, state, { ...evidence, configuration }, versionOf);
+  // With a repeated field or a broken serial, what Terraform would make of a patched file is anyone's guess.
+  const allowPatches = !state.flaws.some(
+    ({ kind, field, owner }) => kind === 'repeated' || (!owner && field === 'serial'),
+  );
+  return { state, diagnoses: toDiagnoses(hits, allowPatches), providers };
+}
+
+function countInstances(state: State): Map<Provider, number> {
+  const counts = new Map<Provider, number>();
+  for (const { provider, instances } of state.resources) {
+    if (provider) counts.set(provider, (counts.get(provider) ?? 0) + instances.length);
+  }
+  return counts;
+}
+
+async function bindRules(
+  named: Provider[],
+  counts: Map<Provider, number>,
+  { catalogue, evidence, choices }: Setting,
+): Promise<{ providers: ProviderInUse[]; rules: BoundRule[] }> {
+  const rules: BoundRule[] = catalogue.core.map((rule) => ({
+    rule,
+    provider: undefined,
+    version: evidence.terraformVersion,
+  }));
+  const providers: ProviderInUse[] = [];
+  for (const provider of unique(named)) {
+    if (provider.address === BUILT_IN || providers.some((known) => isSameProvider(known.provider, provider))) continue;
+    const judged = judgedVersion(provider, choices, evidence.lockFile);
+    const own = (await catalogue.forProvider(provider)).map((rule) => ({ rule, provider, version: judged?.version }));
+    rules.push(...own.filter((bound) => standingOf(bound.version, rangesOf(bound) ?? [{}]) !== 'past'));
+    const coverage = {
+      provider: displayName(provider),
+      version: judged?.version.text ?? null,
+      versionFrom: judged?.from ?? null,
+      instances: [...counts].reduce((sum, [other, count]) => sum + (isSameProvider(other, provider) ? count : 0), 0),
+      rules: own.length,
+    };
+    providers.push({ provider, judged, coverage });
+  }
+  return { providers, rules };
+}

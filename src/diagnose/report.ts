@@ -1,0 +1,109 @@
+// The report, as the library returns it and schemas/report.schema.json describes it.
+import type { Location } from '../evidence/evidence';
+import type { Safety } from '../rules/rule';
+import type { Path } from '../support/json';
+
+export const SEVERITIES = ['info', 'warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const isAtLeast = (severity: Severity, threshold: Severity): boolean =>
+  SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+
+export interface Finding {
+  readonly rule: string;
+  readonly title: string;
+  readonly severity: Severity;
+  /** As Terraform prints it. Empty for a fault of the whole file. */
+  readonly address: string;
+  readonly deposed?: string;
+  readonly path: Path;
+  readonly detail?: string;
+  readonly message: string;
+  readonly advice: string;
+  /** Commands or HCL to paste. */
+  readonly snippet?: string;
+  readonly link?: string;
+  /** A rule found it, and replay through the real provider failed in the same way. */
+  readonly confirmed?: boolean;
+  /** The line that a CI annotation should point at, relative to the repository. */
+  readonly location?: Location;
+  readonly fingerprint?: string;
+  readonly fix: Fix | null;
+}
+
+export interface Fix {
+  readonly safety: Safety;
+  readonly summary: string;
+  readonly risk?: string;
+  /** Before and after, with stored values hidden. */
+  readonly preview?: readonly string[];
+}
+
+export interface ReplayCoverage {
+  readonly replayed: number;
+  readonly notReplayed: readonly { readonly address: string; readonly reason: string }[];
+  /** Whether the system let us take the provider's network away. */
+  readonly networkCut: boolean;
+}
+
+export interface ProviderCoverage {
+  readonly provider: string;
+  readonly version: string | null;
+  readonly versionFrom: 'option' | 'lock file' | null;
+  readonly instances: number;
+  readonly rules: number;
+  readonly replay?: ReplayCoverage;
+}
+
+export interface Coverage {
+  readonly instances: number;
+  readonly replayed: number;
+  readonly providers: readonly ProviderCoverage[];
+  readonly workspacesNotExamined?: readonly string[];
+  /** What `--require-coverage` fails on. */
+  readonly gaps: readonly string[];
+}
+
+/** What the known faults of this state mean for upgrading one provider. */
+export interface WayThrough {
+  readonly provider: string;
+  readonly version: string | null;
+  readonly avoid: readonly { readonly versions: string; readonly rules: readonly string[] }[];
+  /** The first release, from the version judged on, that is clear of them. Null if none is known. */
+  readonly nearestClear: string | null;
+  /** Releases to apply once before going further. */
+  readonly passThrough: readonly string[];
+}
+
+export interface TargetReport {
+  readonly source: string;
+  /** The root module's directory, relative to the repository. */
+  readonly root: string;
+  /** Names the state in fingerprints and baselines. The same from any directory and on any machine. */
+  readonly id: string;
+  readonly workspace?: string;
+  readonly backend?: { readonly type: string; readonly key: string };
+  readonly lineage?: string;
+  readonly serial?: string;
+  /** The root has never been applied. */
+  readonly noState?: boolean;
+  readonly error?: string;
+  /** Only after a write. */
+  readonly backup?: string;
+  readonly coverage: Coverage;
+  readonly findings: readonly Finding[];
+  /** The findings that `fix` patched, or would patch in a dry run. */
+  readonly patched?: readonly Finding[];
+  /** How many findings were left out, and why. */
+  readonly suppressed?: { readonly ignored?: number; readonly baseline?: number; readonly beforeBump?: number };
+  readonly wayThrough: readonly WayThrough[];
+}
+
+export interface Report {
+  readonly reportVersion: 1;
+  readonly targets: readonly TargetReport[];
+  /** Faults of the run that belong to no one target. */
+  readonly errors?: readonly string[];
+  /** Stale ignores, recoveries and the like. They do not change the exit status. */
+  readonly notices?: readonly string[];
+}

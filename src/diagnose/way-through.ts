@@ -1,0 +1,47 @@
+import { compareTo, parseVersion, type Version } from '../evidence/version';
+import { contains, describeRange, type VersionRange } from '../rules/ranges';
+import { displayName, type Provider } from '../state/provider-address';
+import { groupBy, remember, unique } from '../support/collections';
+import type { Diagnosis } from './diagnosis';
+import type { WayThrough } from './report';
+
+const parsed = (text = '0.0.0'): Version => parseVersion(text) as Version;
+
+export function waysThrough(
+  diagnoses: readonly Diagnosis[],
+  versionOf: (provider: Provider) => Version | undefined,
+): WayThrough[] {
+  const obstacles = diagnoses.filter(
+    ({ rule, fault, ranges }) => !rule.id.startsWith('core/') && fault.certainty !== 'possible' && ranges.length > 0,
+  );
+  return [...groupBy(obstacles, ({ provider }) => provider as Provider)].map(([provider, found]) => {
+    const avoid = new Map<string, { range: VersionRange; rules: Set<string> }>();
+    const seen = new Set<readonly VersionRange[]>();
+    for (const { rule, ranges } of found) {
+      for (const range of seen.has(ranges) ? [] : ranges) {
+        remember(avoid, describeRange(range), () => ({ range, rules: new Set<string>() })).rules.add(rule.id);
+      }
+      seen.add(ranges);
+    }
+    const sorted = [...avoid].sort(([, a], [, b]) =>
+      compareTo(parsed(a.range.introduced), b.range.introduced ?? '0.0.0'),
+    );
+    const version = versionOf(provider);
+    const ranges = sorted.map(([, { range }]) => range);
+    return {
+      provider: displayName(provider),
+      version: version?.text ?? null,
+      avoid: sorted.map(([versions, { rules }]) => ({ versions, rules: [...rules] })),
+      nearestClear: version ? nearestClear(version, ranges) : null,
+      passThrough: unique(found.flatMap(({ rule }) => rule.via ?? [])).sort((a, b) => compareTo(parsed(a), b)),
+    };
+  });
+}
+
+/** Names only releases that a rule knows to exist. */
+function nearestClear(version: Version, ranges: readonly VersionRange[]): string | null {
+  const blocking = ranges.find((range) => contains(range, version));
+  if (!blocking) return version.text;
+  const next = blocking.recommended ?? blocking.fixed;
+  return next && !contains(blocking, parsed(next)) ? nearestClear(parsed(next), ranges) : null;
+}
