@@ -1,0 +1,45 @@
+import { type Command, Option } from 'commander';
+import type { Report } from '../diagnose/report';
+import { type FixOptions, planFixes } from '../run/fix';
+import { DoctorError } from '../support/errors';
+import { hasTerminal } from './console';
+import { type CheckFlags, checkOptions, repeatable, withCheckFlags, withWriteFlags } from './flags';
+import { emitReport } from './output';
+
+type FixFlags = CheckFlags & Pick<FixOptions, 'unsafe' | 'only' | 'dryRun' | 'writeTo'> & { readonly yes?: boolean };
+
+export function defineFix(command: Command): void {
+  command
+    .optionsGroup('Repair:')
+    .option('--yes', 'apply the safe patches without asking')
+    .option('--unsafe', 'with --yes, apply the unsafe ones too')
+    .option('--dry-run', 'show the patches and write nothing')
+    .option('--only <rule>', 'patch only for this rule; repeatable', repeatable)
+    .addOption(new Option('--write-to <file>', 'save the repaired state as a new file instead').conflicts('dryRun'));
+  withCheckFlags(withWriteFlags(command)).action((targets: string[], flags: FixFlags) =>
+    emitReport(flags, () => fix(checkOptions(targets, flags))),
+  );
+}
+
+async function fix(options: FixFlags & FixOptions): Promise<Report> {
+  if (options.dryRun) {
+    // Alone it shows every patch. With --yes it shows just what that command would do.
+    const plan = await planFixes({ ...options, unsafe: options.unsafe || !options.yes });
+    plan.discard();
+    return plan.report;
+  }
+  if (options.yes) return (await planFixes({ ...options, recover: () => true })).apply();
+  if (!hasTerminal())
+    throw new DoctorError('there is no terminal to ask on. Pass --yes to apply the safe patches, or --dry-run.');
+
+  const { Interview, confirm } = await import('./prompts');
+  const interview = new Interview();
+  const plan = await planFixes({
+    ...options,
+    decide: (offer) => interview.decide(offer),
+    recover: (source) => confirm(`${source} was left half written by an interrupted repair. Put its backup back?`),
+  });
+  if (await interview.mayWrite()) return plan.apply();
+  plan.discard();
+  return { ...plan.report, targets: plan.report.targets.map((target) => ({ ...target, patched: undefined })) };
+}

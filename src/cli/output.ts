@@ -1,0 +1,50 @@
+// Prints a report in the formats asked for, and sets the exit status.
+import { writeFileSync } from 'node:fs';
+import { isAtLeast, type Report, type Severity } from '../diagnose/report';
+import { type Format, render } from '../report/formats';
+import { errorsOf } from '../report/summary';
+import { PLAIN } from '../report/terminal';
+import { attempt, DoctorError } from '../support/errors';
+import { complain, lookOf, print } from './console';
+
+export interface OutputFlags {
+  readonly format: Format;
+  readonly output?: readonly { readonly format: Format; readonly file: string }[];
+  readonly failOn: Severity | 'never';
+  readonly requireCoverage?: boolean;
+  readonly verbose?: boolean;
+}
+
+export const isTextOnly = ({ format, output = [] }: OutputFlags): boolean =>
+  format === 'text' && output.every((entry) => entry.format === 'text');
+
+/** A run that cannot start still gives a report, so that CI has one to read. */
+export async function emitReport(flags: OutputFlags, produce: () => Promise<Report>): Promise<void> {
+  const produced = await produce().catch((error): Report => {
+    if (!(error instanceof DoctorError)) throw error;
+    return { reportVersion: 1, targets: [], errors: [error.message] };
+  });
+  const report = flags.requireCoverage ? withGapsAsErrors(produced) : produced;
+  const errors = errorsOf(report);
+  for (const error of errors) complain(error);
+  const wasExamined = report.targets.some(({ serial, noState }) => serial !== undefined || noState);
+  if (flags.format !== 'text' || wasExamined || errors.length === 0) {
+    print(await render(flags.format, report, lookOf(1, flags.verbose)));
+  }
+  for (const { format, file } of flags.output ?? []) {
+    const text = await render(format, report, { ...PLAIN, verbose: flags.verbose ?? false });
+    attempt(`write ${file}`, () => writeFileSync(file, text));
+  }
+  const { failOn } = flags;
+  const hasFindings =
+    failOn !== 'never' &&
+    report.targets.some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, failOn)));
+  process.exitCode ||= errors.length > 0 ? 1 : hasFindings ? 2 : 0;
+}
+
+function withGapsAsErrors(report: Report): Report {
+  const gaps = report.targets.flatMap(({ source, coverage }) =>
+    coverage.gaps.map((gap) => `${source} is not covered: ${gap}.`),
+  );
+  return gaps.length > 0 ? { ...report, errors: [...(report.errors ?? []), ...gaps] } : report;
+}

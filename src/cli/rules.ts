@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
+import { testRule } from '../authoring/rule-tester';
+import { scaffoldRule } from '../authoring/scaffold';
+import { Catalogue } from '../checkers/catalogue';
+import { renderRule, renderRuleList } from '../report/rule-text';
+import type { Rule } from '../rules/rule';
+import { DoctorError } from '../support/errors';
+import { oneLine, shellWord } from '../support/quote';
+import { lookOf, print } from './console';
+import { repeatable } from './flags';
+
+interface RulesFlags {
+  readonly rules?: string[];
+  readonly format: 'text' | 'json';
+  readonly new?: boolean;
+  readonly test?: boolean;
+  readonly update?: boolean;
+  readonly fixtures?: string;
+}
+
+export function defineRules(command: Command): void {
+  command
+    .argument('[id]', "a rule's id, or a provider's type for all of its rules")
+    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .optionsGroup('Writing rules:')
+    .addOption(new Option('--new', 'write a rule with this id, and its fixtures, into --rules').conflicts('test'))
+    .option('--test', 'run the rules against their fixtures')
+    .option('--update', "with --test, write each patch's result as repaired.tfstate")
+    .option('--fixtures <dir>', 'default: the fixtures folder inside the first --rules')
+    .action(rules);
+}
+
+async function rules(id: string | undefined, flags: RulesFlags): Promise<void> {
+  const [folder] = flags.rules ?? [];
+  const fixtures = flags.fixtures ?? (folder && join(folder, 'fixtures'));
+  if (flags.new) {
+    if (!id || !folder || !fixtures) throw new DoctorError('--new needs an id and --rules DIR.');
+    const files = scaffoldRule(id, folder, fixtures).map((file) => `Wrote ${oneLine(file)}\n`);
+    return print(`${files.join('')}Edit them, then run: tfdoctor rules --test --rules ${oneLine(shellWord(folder))}\n`);
+  }
+  const catalogue = await Catalogue.open(flags.rules);
+  const all = flags.test && folder ? catalogue.userRules : await catalogue.all();
+  const chosen = all.filter((rule) => !id || rule.id === id || rule.id.startsWith(`${id}/`));
+  if (chosen.length === 0) throw new DoctorError(id ? `there is no rule ${id}.` : `there are no rules in ${folder}.`);
+  if (flags.test) {
+    if (!fixtures) throw new DoctorError('--test needs --rules DIR.');
+    return test(chosen, fixtures, catalogue, flags.update);
+  }
+  if (flags.format === 'json') return print(`${JSON.stringify({ rules: chosen }, null, 2)}\n`);
+  const exact = chosen.find((rule) => rule.id === id);
+  print(exact ? renderRule(exact, lookOf(1)) : renderRuleList(chosen, lookOf(1)));
+}
+
+async function test(chosen: readonly Rule[], fixtures: string, catalogue: Catalogue, update = false): Promise<void> {
+  let failed = 0;
+  for (const rule of chosen) {
+    const folder = join(fixtures, rule.id);
+    let { problems, repaired } = await testRule(rule, folder, catalogue);
+    if (update && repaired) {
+      writeFileSync(join(folder, 'repaired.tfstate'), repaired);
+      ({ problems } = await testRule(rule, folder, catalogue));
+    }
+    if (problems.length > 0) failed++;
+    print(problems.map((problem) => `${rule.id}: ${oneLine(problem)}\n`).join(''));
+  }
+  print(`${chosen.length - failed} passed, ${failed} failed\n`);
+  if (failed > 0) process.exitCode = 2;
+}

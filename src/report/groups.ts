@@ -1,0 +1,49 @@
+import { type Finding, type Report, SEVERITIES, type TargetReport } from '../diagnose/report';
+import { remember } from '../support/collections';
+import { formatPath } from '../support/json';
+import { oneLine } from '../support/quote';
+
+export interface Occurrence {
+  readonly target: TargetReport;
+  readonly finding: Finding;
+}
+
+/** Findings that share their rule, severity and words, whichever state they are in. */
+export interface FindingGroup {
+  readonly first: Finding;
+  readonly occurrences: Occurrence[];
+}
+
+export const occurrencesOf = (report: Report, pick: 'findings' | 'patched' = 'findings'): Occurrence[] =>
+  report.targets.flatMap((target) => (target[pick] ?? []).map((finding) => ({ target, finding })));
+
+/** The most severe first. */
+export function groupFindings(occurrences: readonly Occurrence[]): FindingGroup[] {
+  const byRule = new Map<string, FindingGroup[]>();
+  for (const occurrence of occurrences) {
+    const { finding } = occurrence;
+    const groups = remember(byRule, finding.rule, () => []);
+    const group = groups.find(
+      ({ first }) =>
+        first.severity === finding.severity && first.message === finding.message && first.advice === finding.advice,
+    );
+    if (group) group.occurrences.push(occurrence);
+    else groups.push({ first: finding, occurrences: [occurrence] });
+  }
+  const rank = ({ first }: FindingGroup): number => SEVERITIES.indexOf(first.severity);
+  return [...byRule.values()].flat().sort((a, b) => rank(b) - rank(a));
+}
+
+export const subjectOf = ({ address, deposed }: Finding): string =>
+  oneLine(address ? address + (deposed ? ` (deposed ${deposed})` : '') : 'the whole file');
+
+/** "yaml_body: stringData is null" */
+export const particularsOf = ({ path, detail, confirmed }: Finding): string =>
+  oneLine([formatPath(path), detail].filter(Boolean).join(': ') + (confirmed ? ' (confirmed by replay)' : '')).trim();
+
+/** All that there is to say of one finding, for formats that have one text for each. */
+export function describe({ target, finding }: Occurrence): string {
+  const particulars = particularsOf(finding);
+  const where = `${subjectOf(finding)} in ${oneLine(target.source)}${particulars && ` (${particulars})`}`;
+  return `${where}: ${oneLine(`${finding.title}. ${finding.message} ${finding.advice}`)}`;
+}

@@ -1,0 +1,125 @@
+// The sentences that close a report. Atlantis takes the word "fail" anywhere for a failure, so these avoid it.
+import type { ProviderCoverage, Report, Severity, TargetReport, WayThrough } from '../diagnose/report';
+import { groupBy, unique } from '../support/collections';
+import { oneLine } from '../support/quote';
+import { count, listOf, sentences } from '../support/words';
+
+const sum = <T>(items: readonly T[], amountOf: (item: T) => number | undefined): number =>
+  items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
+
+export const errorsOf = (report: Report): string[] => [
+  ...(report.errors ?? []),
+  ...report.targets.flatMap(({ error }) => error ?? []),
+];
+
+export function describeTarget(
+  target: Pick<TargetReport, 'source' | 'workspace' | 'backend' | 'lineage' | 'serial'>,
+): string {
+  const { source, workspace, backend, lineage, serial } = target;
+  const facts = [
+    backend && `${backend.type} backend ${backend.key}`.trim(),
+    (backend || workspace !== 'default') && workspace && `workspace ${workspace}`,
+    serial && `serial ${serial}`,
+    backend && lineage && `lineage ${lineage}`,
+  ].filter(Boolean);
+  return oneLine(facts.length > 0 ? `${source} (${facts.join(', ')})` : source);
+}
+
+export function describeWay({ provider, version, avoid, nearestClear, passThrough }: WayThrough): string {
+  const clear = nearestClear === version ? `${version} is clear.` : `The nearest clear release is ${nearestClear}.`;
+  return sentences(
+    `${provider}: avoid ${avoid.map(({ versions }) => versions).join('; ')}.`,
+    passThrough.length > 0 && `Apply once with ${listOf(passThrough)} first.`,
+    version !== null && (nearestClear ? clear : 'No later release is known to be clear of this state as it is.'),
+  );
+}
+
+export const waysOf = (report: Report): string[] =>
+  unique(report.targets.flatMap((t) => t.wayThrough.map(describeWay)));
+
+/** What was found and what was looked at, in one line. It never says "healthy". */
+export function closingLine(report: Report): string {
+  const read = report.targets.filter(({ serial, noState }) => serial !== undefined || noState);
+  const [only] = report.targets.length === 1 ? read : [];
+  if (report.targets.length === 0) return report.errors ? 'Nothing was examined.' : 'No root to examine.';
+  if (read.length === 0) return 'No state was examined.';
+  const unread = report.targets.length - read.length;
+  const unapplied = read.filter(({ noState }) => noState).length;
+  const instances = count(
+    sum(read, ({ coverage }) => coverage.instances),
+    'instance',
+  );
+  const otherWorkspaces = unique(read.flatMap(({ coverage }) => coverage.workspacesNotExamined ?? []));
+  const providers = read.flatMap(({ coverage }) => coverage.providers);
+  return oneLine(
+    sentences(
+      only?.noState
+        ? `${describeTarget(only)} has no state yet. ${tally(read)} in its configuration.`
+        : `${tally(read)} in ${instances} of ${only ? describeTarget(only) : count(read.length - unapplied, 'state')}.`,
+      unread > 0 && `${count(unread, 'state')} could not be read.`,
+      !only && unapplied > 0 && `No state yet in ${count(unapplied, 'root')}.`,
+      describeSuppressed(read),
+      describeVersions(providers),
+      otherWorkspaces.length > 0 && `Workspaces not examined: ${listOf(otherWorkspaces)} (--all-workspaces).`,
+      !only?.noState && describeReplay(providers),
+    ),
+  );
+}
+
+function tally(targets: readonly TargetReport[]): string {
+  const of = (severity: Severity): number =>
+    sum(targets, ({ findings }) => sum(findings, (f) => Number(f.severity === severity)));
+  const [errors, warnings, notes] = [of('error'), of('warning'), of('info')];
+  const faults = [errors > 0 && count(errors, 'error'), warnings > 0 && count(warnings, 'warning')].filter(Boolean);
+  return listOf(
+    [...(faults.length > 0 ? faults : ['No known faults']), notes > 0 && count(notes, 'note')].filter(
+      Boolean,
+    ) as string[],
+  );
+}
+
+function describeSuppressed(targets: readonly TargetReport[]): string | undefined {
+  const reasons = { ignored: 'ignored', baseline: 'in the baseline', beforeBump: 'there before the bump' } as const;
+  const parts = (Object.keys(reasons) as (keyof typeof reasons)[]).flatMap((reason) => {
+    const total = sum(targets, ({ suppressed }) => suppressed?.[reason]);
+    return total > 0 ? `${total} ${reasons[reason]}` : [];
+  });
+  return parts.length > 0 ? `Left out: ${listOf(parts)}.` : undefined;
+}
+
+function describeVersions(providers: readonly ProviderCoverage[]): string {
+  const origins = { option: '--provider', 'lock file': 'lock file' };
+  const judged = providers.flatMap(({ provider, version, versionFrom, rules }) =>
+    versionFrom
+      ? `${provider} ${version} (${origins[versionFrom]}, ${rules > 0 ? count(rules, 'rule') : 'no rules'})`
+      : [],
+  );
+  const unknown = unique(providers.filter(({ version }) => !version).map(({ provider }) => provider));
+  return sentences(
+    judged.length > 0 && `Judged ${listOf(unique(judged), 8)}.`,
+    unknown.length > 0 && `Version unknown for ${listOf(unknown)} (--provider).`,
+  );
+}
+
+function describeReplay(providers: readonly ProviderCoverage[]): string {
+  const byProvider = [
+    ...groupBy(
+      providers.filter(({ instances }) => instances > 0),
+      ({ provider }) => provider,
+    ),
+  ];
+  const [replayed, others] = [true, false].map((was) =>
+    byProvider.filter(([, all]) => all.some(({ replay }) => replay) === was),
+  );
+  if (!replayed?.length) return 'Not replayed (--replay).';
+  const counts = replayed.map(([provider, all]) => {
+    const left = sum(all, ({ replay }) => replay?.notReplayed.length);
+    return `${sum(all, ({ replay }) => replay?.replayed)} of ${provider}${left > 0 ? ` (${left} not checked)` : ''}`;
+  });
+  const isCut = providers.every(({ replay }) => !replay || replay.networkCut);
+  return sentences(
+    `Replayed ${listOf(counts, 8)}, ${isCut ? 'with the network cut off' : 'with dead proxies; the network could not be cut off'}.`,
+    others !== undefined && others.length > 0 && `Not replayed: ${listOf(others.map(([provider]) => provider))}.`,
+    'Replay cannot see refresh or apply, so still run a plan.',
+  );
+}

@@ -1,0 +1,111 @@
+import type { Finding, Report, Severity } from '../diagnose/report';
+import { groupBy, unique } from '../support/collections';
+import { oneLine } from '../support/quote';
+import { count, sentences } from '../support/words';
+import { type FindingGroup, groupFindings, type Occurrence, occurrencesOf, particularsOf, subjectOf } from './groups';
+import { closingLine, describeTarget, waysOf } from './summary';
+import { indented, type Look, type Style, wrap } from './terminal';
+
+const HEADINGS: Record<Severity, [string, Style]> = {
+  error: ['Error', 'red'],
+  warning: ['Warning', 'yellow'],
+  info: ['Note', 'cyan'],
+};
+const MOST_ADDRESSES = 8;
+const MOST_SNIPPETS = 2;
+
+/** Errors are not in it: they go to standard error. */
+export function renderText(report: Report, look: Look): string {
+  const line = (occurrence: Occurrence): string => addressLine(occurrence, report.targets.length > 1, look);
+  const ways = waysOf(report);
+  const blocks = [
+    ...groupFindings(occurrencesOf(report)).map((group) => groupBlock(group, line, look)),
+    ...patchedBlocks(report, line, look),
+    ways.length > 0 ? [look.paint('bold', 'The way through'), ...ways.flatMap((way) => wrap(way, look))] : [],
+    notReplayedBlock(report, look),
+    (report.notices ?? []).flatMap((notice) => wrap(notice, look, '')),
+    [closingLine(report)],
+  ];
+  return `${blocks.flatMap((block) => (block.length > 0 ? block.join('\n') : [])).join('\n\n')}\n`;
+}
+
+export function heading({ severity, title, rule }: Finding, { paint }: Look): string {
+  const [label, style] = HEADINGS[severity];
+  return `${paint(style, `${label}:`)} ${paint('bold', oneLine(title))} ${paint('dim', `[${oneLine(rule)}]`)}`;
+}
+
+export function addressLine(
+  { target, finding }: { target: { source: string }; finding: Finding },
+  withSource: boolean,
+  { paint }: Look,
+): string {
+  const particulars = particularsOf(finding);
+  const source = withSource ? `${oneLine(target.source)}: ` : '';
+  // "::" at the start of a line is a command to GitHub Actions.
+  return `  - ${source}${subjectOf(finding)}${particulars && `  ${paint('dim', particulars)}`}`;
+}
+
+function capped<T>(items: readonly T[], most: number, look: Look, render: (item: T) => string | string[]): string[] {
+  const shown = look.verbose || items.length <= most + 1 ? items : items.slice(0, most);
+  const rest = items.length - shown.length;
+  return [...shown.flatMap(render), ...(rest > 0 ? [`  and ${rest} more (--verbose lists all)`] : [])];
+}
+
+function groupBlock(
+  { first, occurrences }: FindingGroup,
+  line: (occurrence: Occurrence) => string,
+  look: Look,
+): string[] {
+  const snippets = unique(occurrences.flatMap(({ finding }) => finding.snippet ?? []));
+  const fixable = occurrences.flatMap(({ finding }) => finding.fix ?? []);
+  const patches = [...groupBy(fixable, ({ safety }) => safety)].map(([safety, fixes]) => {
+    const command = `tfdoctor fix${first.severity === 'info' ? ` --only ${first.rule}` : ''}`;
+    return sentences(
+      `Patch (${safety}${fixes.length < occurrences.length ? `, for ${fixes.length} of them` : ''}): ${fixes[0].summary}.`,
+      fixes[0].risk,
+      safety === 'safe' ? `\`${command}\` offers it.` : `\`${command}\` asks first; with --yes it needs --unsafe.`,
+    );
+  });
+  return [
+    heading(first, look),
+    ...capped(occurrences, first.severity === 'info' ? 3 : MOST_ADDRESSES, look, line),
+    '',
+    ...wrap(first.message, look),
+    ...wrap(`What to do: ${first.advice}`, look),
+    ...capped(snippets, MOST_SNIPPETS, look, (snippet) => indented(snippet)),
+    ...patches.flatMap((patch) => wrap(patch, look)),
+    ...(first.link ? [`  ${look.paint('dim', oneLine(first.link))}`] : []),
+  ];
+}
+
+function patchedBlocks(report: Report, line: (occurrence: Occurrence) => string, look: Look): string[][] {
+  const byPatch = groupBy(occurrencesOf(report, 'patched'), ({ finding }) => `${finding.fix?.safety}) ${finding.rule}`);
+  const blocks = [...byPatch.values()].map((occurrences) => {
+    const { rule, fix } = occurrences[0].finding;
+    const verb = fix?.preview ? 'Would patch' : 'Patched';
+    return [
+      `${look.paint('green', `${verb} (${fix?.safety}):`)} ${oneLine(fix?.summary ?? '')} ${look.paint('dim', `[${oneLine(rule)}]`)}`,
+      ...capped(occurrences, MOST_ADDRESSES, look, (occurrence) => [
+        line(occurrence),
+        ...(occurrence.finding.fix?.preview ?? []).map((change) => `      ${oneLine(change)}`),
+      ]),
+    ];
+  });
+  const written = report.targets.filter(({ backup }) => backup);
+  if (written.length === 0) return blocks;
+  const writes = capped(written, MOST_ADDRESSES, look, (target) => [
+    `Wrote ${describeTarget(target)}.`,
+    `  Backup: ${oneLine(target.backup ?? '')}`,
+  ]);
+  return [...blocks, [...writes, 'Saved plans are now stale: plan again. `tfdoctor restore` undoes the repair.']];
+}
+
+function notReplayedBlock(report: Report, look: Look): string[] {
+  const left = report.targets.flatMap(({ coverage }) =>
+    coverage.providers.flatMap(({ replay }) => replay?.notReplayed ?? []),
+  );
+  return [...groupBy(left, ({ reason }) => reason)].flatMap(([reason, instances]) => [
+    `${look.paint('bold', 'Not checked by replay:')} ${count(instances.length, 'instance')}, because ${oneLine(reason)}`,
+    ...capped(instances, 3, look, ({ address }) => `  - ${oneLine(address)}`),
+  ]);
+}

@@ -1,0 +1,26 @@
+import type { Report, TargetReport } from '../diagnose/report';
+import { parseState } from '../state/parse';
+import type { CheckOptions } from './options';
+import { Run } from './run';
+import { reportOn, type Target } from './target-report';
+
+/** A root that was never applied still has a lock file and a configuration to judge. */
+export const NO_STATE = Buffer.from('{"version":4}');
+
+/** Examines each target. Never writes to a state. Throws a DoctorError only for a fault in the options. */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  const run = await Run.start(options);
+  try {
+    return run.report(await run.forEachTarget(checkTarget));
+  } finally {
+    run.close();
+  }
+}
+
+async function checkTarget(target: Target): Promise<TargetReport> {
+  const { run, store } = target;
+  const setting = run.settingFor(target);
+  const bytes = await store.read();
+  const examination = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting);
+  return reportOn(target, setting, examination, { noState: !bytes });
+}

@@ -1,0 +1,22 @@
+import type { EvidenceOptions } from '../targets/evidence';
+import type { PlaceOptions } from '../targets/places';
+import type { Environment } from '../targets/root-layout';
+import type { AccessOptions } from '../targets/stores';
+
+export interface TargetOptions extends PlaceOptions, Omit<AccessOptions, 'env'> {
+  /** Passed to the user's own CLI. Default: this process's. */
+  readonly env?: Environment;
+}
+
+export interface CheckOptions extends TargetOptions, EvidenceOptions {
+  /** `SOURCE@VERSION` each. Default: the versions in each root's lock file. */
+  readonly providers?: readonly string[];
+  /** Folders with the user's own rules. */
+  readonly rules?: readonly string[];
+  /** How many roots to work on at once. Default 8. */
+  readonly concurrency?: number;
+  /** Leave out locations, fingerprints and previews, which only CI formats use. */
+  readonly brief?: boolean;
+  /** Told what is under way, in a few words. */
+  readonly onProgress?: (status: string) => void;
+}

@@ -1,0 +1,78 @@
+import type { Examination, Setting } from '../diagnose/diagnose';
+import type { Diagnosis } from '../diagnose/diagnosis';
+import type { Coverage, TargetReport } from '../diagnose/report';
+import { waysThrough } from '../diagnose/way-through';
+import { judgedVersion } from '../evidence/provider-versions';
+import type { Store } from '../store/store';
+import { count } from '../support/words';
+import type { Place } from '../targets/places';
+import { publisher } from './publish';
+import type { Run } from './run';
+
+export interface Target {
+  readonly run: Run;
+  readonly place: Place;
+  readonly store: Store;
+}
+
+type Located = Omit<Target, 'store'> & { readonly store?: Store };
+
+export function identify({
+  run,
+  place,
+  store,
+}: Located): Pick<TargetReport, 'source' | 'root' | 'id' | 'workspace' | 'backend'> {
+  const root = run.repositories.folderPath(place.root);
+  const workspace = store?.workspace;
+  const isRootsOwn =
+    place.kind !== 'file' || run.repositories.filePath(place.path) === `${root}/terraform.tfstate`.replace(/^\.\//, '');
+  const id = isRootsOwn
+    ? root + (workspace && workspace !== 'default' ? `#${workspace}` : '')
+    : run.repositories.filePath(place.path);
+  return { source: store?.source ?? place.path, root, id, workspace, backend: store?.backend };
+}
+
+export const failedTarget = (target: Located, error: string): TargetReport => ({
+  ...identify(target),
+  error,
+  coverage: { instances: 0, replayed: 0, providers: [], gaps: [] },
+  findings: [],
+  wayThrough: [],
+});
+
+export async function reportOn(
+  target: Target,
+  setting: Setting,
+  examination: Examination,
+  { diagnoses = examination.diagnoses, noState = false }: { diagnoses?: readonly Diagnosis[]; noState?: boolean } = {},
+): Promise<TargetReport> {
+  const { state } = examination;
+  const identity = identify(target);
+  const publish = target.run.options.brief ? undefined : await publisher(target, identity.id, setting, examination);
+  return {
+    ...identity,
+    ...(noState ? { noState } : { lineage: state.lineage, serial: String(state.serial) }),
+    coverage: coverageOf(target.store, examination, noState),
+    findings: diagnoses.map((diagnosis) => publish?.(diagnosis) ?? diagnosis.finding),
+    wayThrough: waysThrough(
+      diagnoses,
+      (provider) => judgedVersion(provider, setting.choices, setting.evidence.lockFile)?.version,
+    ),
+  };
+}
+
+function coverageOf(store: Store, { state, providers }: Examination, noState: boolean): Coverage {
+  const covered = providers.map(({ coverage }) => coverage);
+  const gaps = covered.flatMap(({ provider, version, instances, replay }) => {
+    if (!version && instances > 0) return `the version of ${provider} is not known`;
+    const left = replay?.notReplayed.length;
+    return left ? `${count(left, 'instance')} of ${provider} could not be replayed` : [];
+  });
+  return {
+    instances: state.instanceCount,
+    replayed: covered.reduce((sum, { replay }) => sum + (replay?.replayed ?? 0), 0),
+    providers: covered,
+    ...(store.otherWorkspaces?.length && { workspacesNotExamined: store.otherWorkspaces }),
+    gaps: noState ? ['there is no state yet'] : gaps,
+  };
+}

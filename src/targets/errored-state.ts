@@ -1,0 +1,15 @@
+// After a failed save Terraform leaves errored.tfstate at the next serial. A write of ours would make it unpushable.
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { DoctorError } from '../support/errors';
+
+export const erroredStateOf = (root: string, stateFile: string | undefined): string | undefined =>
+  [root, ...(stateFile ? [dirname(stateFile)] : [])]
+    .map((folder) => join(folder, 'errored.tfstate'))
+    .find((file) => existsSync(file) && resolve(file) !== resolve(stateFile ?? ''));
+
+export function refuseErroredState(erroredState: string | undefined, source: string): void {
+  if (!erroredState) return;
+  const next = 'Push it with `terraform state push`, or move it away if it is out of date.';
+  throw new DoctorError(`${erroredState} holds changes that were never saved, so ${source} is not written. ${next}`);
+}

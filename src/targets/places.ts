@@ -1,0 +1,58 @@
+// From the command line's targets to the places to look at.
+import { statSync } from 'node:fs';
+import { basename, dirname, join, normalize, resolve } from 'node:path';
+import { openConfiguration } from '../evidence/configuration/files';
+import type { ConfigurationFiles } from '../evidence/configuration/model';
+import { DoctorError } from '../support/errors';
+
+export const WORKSPACES_FOLDER = 'terraform.tfstate.d';
+
+export interface Place {
+  readonly kind: 'file' | 'input' | 'root';
+  readonly path: string;
+  /** Where its lock file and configuration are. */
+  readonly root: string;
+  readonly files: ConfigurationFiles;
+}
+
+export interface PlaceOptions {
+  /** State files, root modules' directories, or `-` for `input`. Default: the current directory. */
+  readonly targets?: readonly string[];
+  /** Where the lock file and configuration of a file or `-` are. */
+  readonly root?: string;
+  /** Take every root module under the directories named. */
+  readonly recursive?: boolean;
+  /** Glob patterns of directories that `recursive` leaves out, relative to the current directory. */
+  readonly exclude?: readonly string[];
+}
+
+function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Reading it will say why.
+    return false;
+  }
+}
+
+export async function findPlaces(options: PlaceOptions, isExcluded?: (folder: string) => boolean): Promise<Place[]> {
+  if (options.root !== undefined && !isDirectory(options.root))
+    throw new DoctorError(`the root ${options.root} is not a directory.`);
+  const places = new Map<string, Place>();
+  for (const target of options.targets?.length ? options.targets : ['.']) {
+    const found =
+      options.recursive && isDirectory(target)
+        ? (await import('./discover')).discoverRoots(target, isExcluded)
+        : [placeOf(target, options.root)];
+    for (const place of found) if (!places.has(resolve(place.path))) places.set(resolve(place.path), place);
+  }
+  return [...places.values()];
+}
+
+function placeOf(path: string, givenRoot: string | undefined): Place {
+  const at = (kind: Place['kind'], root: string): Place => ({ kind, path, root, files: openConfiguration(root) });
+  if (path === '-') return at('input', givenRoot ?? '.');
+  if (isDirectory(path)) return at('root', normalize(path).replace(/(?<=.)\/$/, ''));
+  const folder = dirname(path);
+  return at('file', givenRoot ?? (basename(dirname(folder)) === WORKSPACES_FOLDER ? join(folder, '../..') : folder));
+}

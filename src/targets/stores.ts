@@ -1,0 +1,56 @@
+// From a place to the stores of its states.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileStore, memoryStore } from '../store/local';
+import type { Store, StoreOptions } from '../store/store';
+import { attempt, DoctorError } from '../support/errors';
+import { type Place, WORKSPACES_FOLDER } from './places';
+import { dataFolder, type Environment, initialisedBackend, selectedWorkspace, under } from './root-layout';
+import { pickWorkspaces, type WorkspaceOptions } from './workspaces';
+
+export interface AccessOptions extends StoreOptions, WorkspaceOptions {
+  /** The state that the target `-` stands for. */
+  readonly input?: () => Promise<Buffer>;
+  /** `terraform`, `tofu`, `terragrunt`, or a path to one of them. Default: what the root implies. */
+  readonly binary?: string;
+  /** Initialise the backend, in a scratch directory. */
+  readonly init?: boolean;
+  /** As for `init -backend-config`. Implies `init`. */
+  readonly backendConfig?: readonly string[];
+  readonly env: Environment;
+}
+
+export interface OpenPlace {
+  readonly stores: readonly Store[];
+  close?(): void;
+}
+
+export async function openPlace(place: Place, options: AccessOptions): Promise<OpenPlace> {
+  if (place.kind === 'file') return { stores: [fileStore(place.path, options)] };
+  if (place.kind === 'input') {
+    if (!options.input) throw new DoctorError('the target "-" needs the option `input`.');
+    return { stores: [memoryStore('standard input', options.input)] };
+  }
+  const { root, files } = place;
+  const entries = attempt(`read ${root}`, () => readdirSync(root));
+  const configured = await files.backend();
+  const initialised = initialisedBackend(dataFolder(root, options.env));
+  const settings = (options.init ? undefined : initialised?.settings) ?? configured?.settings ?? {};
+  const text = (name: string, fallback: string): string =>
+    (typeof settings[name] === 'string' && settings[name]) || fallback;
+  const stateFile = under(root, text('path', 'terraform.tfstate'));
+  const workspacesFolder = under(root, text('workspace_dir', WORKSPACES_FOLDER));
+  if (!files.exist && !initialised && !entries.includes('terraform.tfstate') && !entries.includes(WORKSPACES_FOLDER)) {
+    throw new DoctorError(
+      `${root} holds no configuration and no state. Name a root module or a state file, or pass --recursive.`,
+    );
+  }
+  const named = existsSync(workspacesFolder) ? readdirSync(workspacesFolder, { withFileTypes: true }) : [];
+  const existing = ['default', ...named.filter((entry) => !entry.isFile()).map(({ name }) => name)];
+  const stores = pickWorkspaces(root, existing, selectedWorkspace(root, options.env), options).map((picked) => {
+    const file =
+      picked.workspace === 'default' ? stateFile : join(workspacesFolder, picked.workspace, 'terraform.tfstate');
+    return { ...fileStore(file, options, true), ...picked };
+  });
+  return { stores };
+}
