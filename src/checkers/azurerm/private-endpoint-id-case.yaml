@@ -1,0 +1,29 @@
+id: azurerm/private-endpoint-id-case
+title: A private endpoint whose id is in the wrong case
+provider: hashicorp/azurerm
+types: [azurerm_private_endpoint]
+versions:
+  - { introduced: 3.65.0 }
+effect: error
+when:
+  - attribute: id
+    matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.Network/privateEndpoints/
+    notMatches: /resourceGroups/[^/]+/providers/Microsoft\.Network/privateEndpoints/
+message: The fixed words of the id are in another case than the provider's parser accepts at refresh.
+advice: Correct the case in the state, or import the endpoint again with the documented spelling.
+signatures:
+  - [parsing the PrivateEndpoint ID]
+patch:
+  safety: unsafe
+  summary: correct the case of the id's fixed words
+  risk: Resources that refer to this id see a new value, which can change or replace them. Read the next plan.
+  edits:
+    - replace: id
+      pattern: (?i)/resourceGroups/([^/]+)/providers/Microsoft\.Network/privateEndpoints/
+      with: /resourceGroups/$1/providers/Microsoft.Network/privateEndpoints/
+evidence:
+  basis: source
+  note: The type still has no upgrader after 5.2.0.
+  links:
+    - https://github.com/hashicorp/terraform-provider-azurerm/issues/24508
+    - https://github.com/hashicorp/terraform-provider-azurerm/issues/14853

@@ -1,0 +1,26 @@
+id: azurerm/web-app-slot-null-plan
+title: A web app slot at schema version 0 without a service plan
+provider: hashicorp/azurerm
+types: [azurerm_linux_web_app_slot, azurerm_windows_web_app_slot]
+versions:
+  - { introduced: 3.88.0, fixed: 3.98.0 }
+effect: panic
+ordinary: true
+when:
+  - schemaVersion: 0
+  - { attribute: service_plan_id, is: [absent, null] }
+message: The upgrader takes service_plan_id for a string. It is null or missing, as is usual for a slot on its app's plan.
+advice: To stay on an affected version, store an empty string, which the upgrader skips.
+signatures:
+  - [WebAppSlotV0toV1, interface conversion]
+patch:
+  safety: unsafe
+  summary: set service_plan_id to an empty string
+  risk: The edit follows from the upgrader's source and has not been tried. Read the next plan before you apply it.
+  edits:
+    - { set: service_plan_id, value: "" }
+evidence:
+  basis: source
+  note: The upgrader asserts a string without checking until 3.98.0, and returns early on an empty one.
+  links:
+    - https://github.com/hashicorp/terraform-provider-azurerm/pull/25509

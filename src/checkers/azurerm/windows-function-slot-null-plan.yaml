@@ -1,0 +1,26 @@
+id: azurerm/windows-function-slot-null-plan
+title: A Windows function app slot at schema version 0 without a service plan
+provider: hashicorp/azurerm
+types: [azurerm_windows_function_app_slot]
+versions:
+  - { introduced: 3.88.0, fixed: 4.8.0 }
+effect: panic
+ordinary: true
+when:
+  - schemaVersion: 0
+  - { attribute: service_plan_id, is: [absent, null] }
+message: The upgrader takes service_plan_id for a string. It is null or missing, as is usual for a slot on its app's plan.
+advice: No 3.x release has the fix. To stay on one, store an empty string, which the upgrader skips.
+signatures:
+  - [WindowsFunctionAppSlotV0toV1, interface conversion]
+patch:
+  safety: unsafe
+  summary: set service_plan_id to an empty string
+  risk: The edit follows from the upgrader's source and has not been tried. Read the next plan before you apply it.
+  edits:
+    - { set: service_plan_id, value: "" }
+evidence:
+  basis: source
+  note: The upgrader asserts a string without checking until 4.8.0, and returns early on an empty one.
+  links:
+    - https://github.com/hashicorp/terraform-provider-azurerm/issues/24894
