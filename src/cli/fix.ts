@@ -15,6 +15,11 @@ export function defineFix(command: Command): void {
     .option('--unsafe', 'with --yes, apply the unsafe ones too')
     .option('--dry-run', 'show the patches and write nothing')
     .option('--only <rule>', 'patch only for this rule; repeatable', repeatable)
+    .option(
+      '--via <source@version>',
+      "repair with a skipped release's own upgrader; implies --replay; repeatable",
+      repeatable,
+    )
     .addOption(new Option('--write-to <file>', 'save the repaired state as a new file instead').conflicts('dryRun'));
   withCheckFlags(withWriteFlags(command)).action((targets: string[], flags: FixFlags) =>
     emitReport(flags, () => fix(checkOptions(targets, flags))),

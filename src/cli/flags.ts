@@ -62,7 +62,16 @@ export function withCheckFlags(command: Command): Command {
     .option('--terraform-version <version>', 'the Terraform version that will read the state')
     .option('--plan <file>', 'output of terraform show -json PLAN')
     .option('--inventory <file>', 'what exists live; repeatable', repeatable)
-    .option('--rules <dir>', 'your own rules; repeatable', repeatable);
+    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .optionsGroup('Replay:')
+    .option('--replay', 'also run each instance through the real provider')
+    .option('--plugin-dir <dir>', 'take providers from here, and download none; repeatable', repeatable)
+    .option(
+      '--replay-timeout <duration>',
+      'how long the provider may take over one instance (default: 30s)',
+      parseSeconds,
+    )
+    .option('--show-provider-output', 'print all that a failing provider said, which may quote secrets');
   withAccessFlags(command)
     .addOption(new Option('--all-workspaces', 'every workspace of each root').conflicts('workspace'))
     .option('--recursive', 'every root module under the targets')
@@ -72,13 +81,18 @@ export function withCheckFlags(command: Command): Command {
 }
 
 export type CheckFlags = OutputFlags &
-  Omit<CheckOptions, 'providers' | 'inventories'> & { readonly provider?: string[]; readonly inventory?: string[] };
+  Omit<CheckOptions, 'providers' | 'inventories' | 'pluginDirs'> & {
+    readonly provider?: string[];
+    readonly inventory?: string[];
+    readonly pluginDir?: string[];
+  };
 
 export const checkOptions = <T extends CheckFlags>(targets: string[], flags: T): T & CheckOptions => ({
   ...flags,
   targets,
   providers: flags.provider,
   inventories: flags.inventory,
+  pluginDirs: flags.pluginDir,
   brief: isTextOnly(flags),
   input: readInput,
   env: process.env,

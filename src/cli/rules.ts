@@ -4,8 +4,9 @@ import { type Command, Option } from 'commander';
 import { testRule } from '../authoring/rule-tester';
 import { scaffoldRule } from '../authoring/scaffold';
 import { Catalogue } from '../checkers/catalogue';
+import { REPLAY_RULES } from '../replay/rules';
 import { renderRule, renderRuleList } from '../report/rule-text';
-import type { Rule } from '../rules/rule';
+import type { Rule, RuleInfo } from '../rules/rule';
 import { DoctorError } from '../support/errors';
 import { oneLine, shellWord } from '../support/quote';
 import { lookOf, print } from './console';
@@ -43,11 +44,12 @@ async function rules(id: string | undefined, flags: RulesFlags): Promise<void> {
   }
   const catalogue = await Catalogue.open(flags.rules);
   const all = flags.test && folder ? catalogue.userRules : await catalogue.all();
-  const chosen = all.filter((rule) => !id || rule.id === id || rule.id.startsWith(`${id}/`));
+  const isChosen = (rule: RuleInfo): boolean => !id || rule.id === id || rule.id.startsWith(`${id}/`);
+  const chosen = [...all, ...(flags.test ? [] : Object.values(REPLAY_RULES))].filter(isChosen);
   if (chosen.length === 0) throw new DoctorError(id ? `there is no rule ${id}.` : `there are no rules in ${folder}.`);
   if (flags.test) {
     if (!fixtures) throw new DoctorError('--test needs --rules DIR.');
-    return test(chosen, fixtures, catalogue, flags.update);
+    return test(all.filter(isChosen), fixtures, catalogue, flags.update);
   }
   if (flags.format === 'json') return print(`${JSON.stringify({ rules: chosen }, null, 2)}\n`);
   const exact = chosen.find((rule) => rule.id === id);

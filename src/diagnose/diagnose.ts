@@ -6,7 +6,7 @@ import { standingOf } from '../rules/ranges';
 import type { State } from '../state/model';
 import { BUILT_IN, displayName, isSameProvider, type Provider } from '../state/provider-address';
 import { unique } from '../support/collections';
-import { type Diagnosis, toDiagnoses } from './diagnosis';
+import { type Diagnosis, toDiagnoses, withoutPatch } from './diagnosis';
 import type { ProviderCoverage } from './report';
 import { type BoundRule, runRules } from './run-rules';
 import { rangesOf } from './verdict';
@@ -30,6 +30,8 @@ export interface Examination {
   readonly diagnoses: readonly Diagnosis[];
   /** Every provider that the state, the plan, the lock file or a parsed configuration names. */
   readonly providers: readonly ProviderInUse[];
+  /** Why part of what was asked for could not be done. */
+  readonly error?: string;
 }
 
 export async function diagnose(state: State, setting: Setting): Promise<Examination> {
@@ -48,12 +50,13 @@ export async function diagnose(state: State, setting: Setting): Promise<Examinat
 
   const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence.lockFile)?.version;
   const hits = runRules(rules, state, { ...evidence, configuration }, versionOf);
-  // With a repeated field or a broken serial, what Terraform would make of a patched file is anyone's guess.
-  const allowPatches = !state.flaws.some(
-    ({ kind, field, owner }) => kind === 'repeated' || (!owner && field === 'serial'),
-  );
-  return { state, diagnoses: toDiagnoses(hits, allowPatches), providers };
+  const diagnoses = toDiagnoses(hits);
+  return { state, diagnoses: isPatchable(state) ? diagnoses : diagnoses.map(withoutPatch), providers };
 }
+
+/** With a repeated field or a broken serial, what Terraform would make of a patched file is anyone's guess. */
+export const isPatchable = ({ flaws }: State): boolean =>
+  !flaws.some(({ kind, field, owner }) => kind === 'repeated' || (!owner && field === 'serial'));
 
 function countInstances(state: State): Map<Provider, number> {
   const counts = new Map<Provider, number>();

@@ -1,5 +1,5 @@
 import type { VersionRange } from '../rules/ranges';
-import type { Fault, Patch, Rule, Subject } from '../rules/rule';
+import type { Fault, Patch, RuleInfo, Subject } from '../rules/rule';
 import { Instance } from '../state/model';
 import type { Provider } from '../state/provider-address';
 import type { Finding } from './report';
@@ -9,7 +9,7 @@ import { judge, type Verdict } from './verdict';
 /** A finding together with what it was made from. It points into the state, so it must not outlive it. */
 export interface Diagnosis {
   readonly finding: Finding;
-  readonly rule: Rule;
+  readonly rule: RuleInfo;
   readonly fault: Fault;
   readonly subject: Subject | undefined;
   readonly provider: Provider | undefined;
@@ -23,11 +23,17 @@ export interface Diagnosis {
 export const fixOf = (patch: Patch | undefined): Finding['fix'] =>
   patch ? { safety: patch.safety, summary: patch.summary, risk: patch.risk } : null;
 
+export const withoutPatch = (diagnosis: Diagnosis): Diagnosis => ({
+  ...diagnosis,
+  patch: undefined,
+  finding: { ...diagnosis.finding, fix: null },
+});
+
 /** Tells findings apart within one state, whatever their severity and wording. */
 export const keyOf = ({ rule, address, deposed = '', path }: Finding): string =>
   `${rule} ${address} ${deposed} ${path.join('\0')}`;
 
-export function toDiagnoses(hits: readonly Hit[], allowPatches: boolean): Diagnosis[] {
+export function toDiagnoses(hits: readonly Hit[]): Diagnosis[] {
   // Thousands of faults of one kind share one verdict, and so one copy of its texts.
   const latest = new Map<BoundRule, { fault: Fault; verdict: Verdict | undefined }>();
   const diagnoses: Diagnosis[] = [];
@@ -41,7 +47,7 @@ export function toDiagnoses(hits: readonly Hit[], allowPatches: boolean): Diagno
     const { rule } = bound;
     const { subject, path = [], detail, snippet } = fault;
     const { severity, message, advice, ranges, mayPatch } = judged.verdict;
-    const patch = allowPatches && mayPatch ? fault.patch : undefined;
+    const patch = mayPatch ? fault.patch : undefined;
     const finding: Finding = {
       rule: rule.id,
       title: rule.title,

@@ -25,6 +25,8 @@ export interface Finding {
   readonly link?: string;
   /** A rule found it, and replay through the real provider failed in the same way. */
   readonly confirmed?: boolean;
+  /** Only on request: all that the provider said, which may quote secrets. */
+  readonly providerOutput?: string;
   /** The line that a CI annotation should point at, relative to the repository. */
   readonly location?: Location;
   readonly fingerprint?: string;
@@ -41,6 +43,8 @@ export interface Fix {
 
 export interface ReplayCoverage {
   readonly replayed: number;
+  /** Reported as failing without being run, because others of the same shape panicked. */
+  readonly inferred: number;
   readonly notReplayed: readonly { readonly address: string; readonly reason: string }[];
   /** Whether the system let us take the provider's network away. */
   readonly networkCut: boolean;

@@ -114,7 +114,9 @@ function describeReplay(providers: readonly ProviderCoverage[]): string {
   if (!replayed?.length) return 'Not replayed (--replay).';
   const counts = replayed.map(([provider, all]) => {
     const left = sum(all, ({ replay }) => replay?.notReplayed.length);
-    return `${sum(all, ({ replay }) => replay?.replayed)} of ${provider}${left > 0 ? ` (${left} not checked)` : ''}`;
+    const inferred = sum(all, ({ replay }) => replay?.inferred);
+    const rest = [inferred > 0 && `${inferred} inferred`, left > 0 && `${left} not checked`].filter(Boolean).join(', ');
+    return `${sum(all, ({ replay }) => replay?.replayed)} of ${provider}${rest && ` (${rest})`}`;
   });
   const isCut = providers.every(({ replay }) => !replay || replay.networkCut);
   return sentences(

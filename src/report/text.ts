@@ -73,6 +73,9 @@ function groupBlock(
     ...wrap(first.message, look),
     ...wrap(`What to do: ${first.advice}`, look),
     ...capped(snippets, MOST_SNIPPETS, look, (snippet) => indented(snippet)),
+    ...capped(unique(occurrences.flatMap(({ finding }) => finding.providerOutput ?? [])), 1, look, (said) =>
+      indented(said, '  | '),
+    ),
     ...patches.flatMap((patch) => wrap(patch, look)),
     ...(first.link ? [`  ${look.paint('dim', oneLine(first.link))}`] : []),
   ];

@@ -21,6 +21,6 @@ async function checkTarget(target: Target): Promise<TargetReport> {
   const { run, store } = target;
   const setting = run.settingFor(target);
   const bytes = await store.read();
-  const examination = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting);
+  const examination = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target);
   return reportOn(target, setting, examination, { noState: !bytes });
 }

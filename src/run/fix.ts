@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import type { Examination } from '../diagnose/diagnose';
-import { type Diagnosis, keyOf } from '../diagnose/diagnosis';
+import { type Diagnosis, keyOf, withoutPatch } from '../diagnose/diagnosis';
 import type { Finding, Report, TargetReport } from '../diagnose/report';
 import { planRepair } from '../fix/repair';
 import { parseState } from '../state/parse';
@@ -81,18 +81,23 @@ async function planTarget(target: Target, options: FixOptions): Promise<PlannedT
   const { run, store } = target;
   const setting = run.settingFor(target);
   const bytes = await readOrRecover(target, options);
-  const found = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting);
+  const found = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target);
   const before = await reportOn(target, setting, found, { noState: !bytes });
   const { only = [], decide = ({ finding }: Offer) => options.unsafe === true || finding.fix?.safety === 'safe' } =
     options;
   const isWanted = (finding: Finding): boolean =>
     only.length > 0 ? only.includes(finding.rule) : finding.severity !== 'info';
-  if (!bytes || !found.diagnoses.some(({ patch, finding }) => patch && isWanted(finding))) return { before };
+  if (!bytes || found.error || !found.diagnoses.some(({ patch, finding }) => patch && isWanted(finding)))
+    return { before };
 
   const write = options.dryRun ? undefined : await writerFor(target, options, setting.evidence.erroredState);
   const where = { ...identify(target), lineage: before.lineage, serial: before.serial };
   const repair = await planRepair(found, {
-    examine: (state) => run.examine(state, setting),
+    async examine(state) {
+      const examination = await run.examine(state, setting, target);
+      if (examination.error) throw new DoctorError(examination.error);
+      return examination;
+    },
     decide: (finding, preview) => isWanted(finding) && decide({ target: where, finding, preview }),
     keepPreviews: options.dryRun === true,
   });
@@ -114,7 +119,7 @@ function withdraw(diagnosis: Diagnosis, withdrawn: ReadonlySet<string>): Diagnos
   const { finding } = diagnosis;
   if (withdrawn.size === 0 || !withdrawn.has(keyOf(finding))) return diagnosis;
   const detail = sentences(finding.detail, '(no patch: the provider still fails on the patched instance)');
-  return { ...diagnosis, patch: undefined, finding: { ...finding, detail, fix: null } };
+  return withoutPatch({ ...diagnosis, finding: { ...finding, detail } });
 }
 
 async function readOrRecover({ run, store }: Target, { recover }: FixOptions): Promise<Buffer | undefined> {

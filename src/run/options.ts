@@ -1,6 +1,7 @@
+import type { ReplayOptions } from '../diagnose/replay';
+import type { Environment } from '../support/environment';
 import type { EvidenceOptions } from '../targets/evidence';
 import type { PlaceOptions } from '../targets/places';
-import type { Environment } from '../targets/root-layout';
 import type { AccessOptions } from '../targets/stores';
 
 export interface TargetOptions extends PlaceOptions, Omit<AccessOptions, 'env'> {
@@ -8,7 +9,9 @@ export interface TargetOptions extends PlaceOptions, Omit<AccessOptions, 'env'> 
   readonly env?: Environment;
 }
 
-export interface CheckOptions extends TargetOptions, EvidenceOptions {
+export interface CheckOptions extends TargetOptions, EvidenceOptions, Omit<ReplayOptions, 'env'> {
+  /** Also run each instance through the real provider. */
+  readonly replay?: boolean;
   /** `SOURCE@VERSION` each. Default: the versions in each root's lock file. */
   readonly providers?: readonly string[];
   /** Folders with the user's own rules. */
@@ -17,6 +20,4 @@ export interface CheckOptions extends TargetOptions, EvidenceOptions {
   readonly concurrency?: number;
   /** Leave out locations, fingerprints and previews, which only CI formats use. */
   readonly brief?: boolean;
-  /** Told what is under way, in a few words. */
-  readonly onProgress?: (status: string) => void;
 }

@@ -1,5 +1,6 @@
 import { Catalogue } from '../checkers/catalogue';
 import { diagnose, type Examination, type Setting } from '../diagnose/diagnose';
+import type { Replayer } from '../diagnose/replay';
 import type { Report, TargetReport } from '../diagnose/report';
 import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
 import type { State } from '../state/model';
@@ -26,15 +27,20 @@ export class Run {
   private constructor(
     readonly options: CheckOptions,
     readonly catalogue: Catalogue,
+    private readonly replayer: Replayer | undefined,
   ) {
     this.choices = (options.providers ?? []).map(parseChoice);
-    this.unmetChoices = new Set(this.choices);
+    this.unmetChoices = new Set([...this.choices, ...(replayer?.via ?? [])]);
     this.shared = readSharedEvidence(options);
     this.access = { ...options, env: options.env ?? process.env };
   }
 
   static async start(options: CheckOptions): Promise<Run> {
-    return new Run(options, await Catalogue.open(options.rules));
+    const replayer =
+      options.replay || options.via?.length
+        ? new (await import('../diagnose/replay')).Replayer({ ...options, env: options.env ?? process.env })
+        : undefined;
+    return new Run(options, await Catalogue.open(options.rules), replayer);
   }
 
   /** Calls `work` for every state. One that fails becomes a report with an error, and the rest go on. */
@@ -70,12 +76,12 @@ export class Run {
     return { catalogue, choices, ...gatherEvidence(place.root, this.shared, store.file, place.files) };
   }
 
-  async examine(state: State, setting: Setting): Promise<Examination> {
+  async examine(state: State, setting: Setting, { place }: Target): Promise<Examination> {
     const examination = await diagnose(state, setting);
     for (const choice of this.unmetChoices) {
       if (examination.providers.some(({ provider }) => choice.names(provider))) this.unmetChoices.delete(choice);
     }
-    return examination;
+    return this.replayer?.replay(examination, setting, place.root) ?? examination;
   }
 
   report(targets: readonly TargetReport[]): Report {
@@ -93,6 +99,7 @@ export class Run {
   }
 
   close(): void {
+    this.replayer?.close();
     for (const close of this.closers.splice(0)) close();
   }
 }

@@ -52,6 +52,7 @@ export async function reportOn(
   return {
     ...identity,
     ...(noState ? { noState } : { lineage: state.lineage, serial: String(state.serial) }),
+    error: examination.error,
     coverage: coverageOf(target.store, examination, noState),
     findings: diagnoses.map((diagnosis) => publish?.(diagnosis) ?? diagnosis.finding),
     wayThrough: waysThrough(

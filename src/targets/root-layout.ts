@@ -1,11 +1,10 @@
 // What `init` and `workspace select` have left in a root.
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import type { Environment } from '../support/environment';
 import { DoctorError } from '../support/errors';
 import { isObject, type JsonObject, parseJson, stringAt, valueAt } from '../support/json';
 import { readText } from '../support/text';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export const under = (root: string, path: string): string => (isAbsolute(path) ? path : join(root, path));
 

@@ -3,9 +3,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileStore, memoryStore } from '../store/local';
 import type { Store, StoreOptions } from '../store/store';
+import type { Environment } from '../support/environment';
 import { attempt, DoctorError } from '../support/errors';
 import { type Place, WORKSPACES_FOLDER } from './places';
-import { dataFolder, type Environment, initialisedBackend, selectedWorkspace, under } from './root-layout';
+import { dataFolder, initialisedBackend, selectedWorkspace, under } from './root-layout';
 import { pickWorkspaces, type WorkspaceOptions } from './workspaces';
 
 export interface AccessOptions extends StoreOptions, WorkspaceOptions {

@@ -1,0 +1,68 @@
+// One call to the provider, and what its answer means.
+import { type Panic, parsePanic } from '../support/go-panic';
+import type { Path } from '../support/json';
+import { failed, type Outcome, unchecked } from './outcome';
+import { StatusError } from './plugin/grpc';
+import { PluginDied } from './plugin/plugin';
+import { type Diagnostic, firstError } from './plugin/protocol';
+import type { RunningProvider, Upgrade } from './plugin/provider';
+import { safeTitle } from './redact';
+
+const MOST_FRAMES = 2;
+
+export const NEEDS_CLIENT = 'the upgrade needs a configured provider';
+
+const CLIENT_ERRORS =
+  /unconfigured|not (yet |been |properly )?(configured|initiali[sz]ed)|client is nil|nil client|dial tcp|proxyconnect|network is unreachable/i;
+
+export interface Attempt {
+  readonly outcome: Outcome;
+  /** The process ended. If other calls were under way, any of them may be to blame. */
+  readonly hasDied?: boolean;
+}
+
+export async function attemptUpgrade(provider: RunningProvider, request: Upgrade): Promise<Attempt> {
+  try {
+    const { diagnostics, value } = await provider.upgrade(request);
+    const error = firstError(diagnostics);
+    return { outcome: error ? outcomeOfError(error, request) : { status: 'passed', value } };
+  } catch (error) {
+    if (error instanceof PluginDied) return { outcome: outcomeOfDeath(error, request), hasDied: true };
+    if (error instanceof StatusError)
+      return { outcome: unchecked(`the provider refused the call (gRPC status ${error.status})`) };
+    throw error;
+  }
+}
+
+function outcomeOfError({ summary, detail, path }: Diagnostic, request: Upgrade): Outcome {
+  const output = `${summary}\n${detail}`.trim();
+  if (CLIENT_ERRORS.test(output)) return unchecked(NEEDS_CLIENT);
+  const steps = path?.steps ?? [];
+  const mapKey = steps.findIndex(({ kind }) => kind === 'key');
+  const shown: Path = (mapKey < 0 ? steps : steps.slice(0, mapKey)).map((step) =>
+    step.kind === 'name' ? step.name : step.index,
+  );
+  const kind = request.isIdentity ? 'identity' : 'error';
+  return failed({ kind, title: safeTitle(summary, request), path: shown.length > 0 ? shown : undefined, output });
+}
+
+function outcomeOfDeath({ output, hasHung }: PluginDied, request: Upgrade): Outcome {
+  if (hasHung) return unchecked('the provider did not answer in time (--replay-timeout)');
+  const panic = parsePanic(output);
+  if (!panic) return unchecked('the provider ended without a panic');
+  if (isForWantOfClient(panic)) return unchecked(NEEDS_CLIENT);
+  return failed({
+    kind: 'panic',
+    title: panic.kind ?? safeTitle(panic.message, request),
+    frames: panic.frames.slice(0, MOST_FRAMES),
+    output: output.slice(output.indexOf(panic.message)).trim(),
+    // The pointer may be the client's, read from a field.
+    isDoubtful: panic.kind === 'nil pointer dereference',
+  });
+}
+
+/** Stored JSON never yields one of the provider's own types, so a nil in place of one is the missing client. */
+function isForWantOfClient({ kind = '', frames: [top = ''] }: Panic): boolean {
+  if (kind === 'nil pointer dereference') return /\(\*?\w*(Client|Config|Meta|Provider)\w*\)/.test(top);
+  return /is nil, not (?!json\.|\*schema\.Set)(\*?\w+\.\w+|func)/.test(kind);
+}

@@ -1,0 +1,21 @@
+// An upgrader that loses an argument's value causes no error, but a change or a replacement in the next plan.
+import { isObject, type Json, type JsonObject } from '../support/json';
+import type { ResourceSchema } from './plugin/schema';
+
+/**
+ * Healthy upgraders reword strings, convert units and move values, so none of that counts. What does is a value that
+ * is gone from the whole object, and a number that has taken a neighbour's value.
+ */
+export function changedArguments(before: JsonObject, after: Json, { members }: ResourceSchema): string[] {
+  if (!isObject(after)) return [];
+  const newValues = (): string =>
+    JSON.stringify(Object.keys(after).flatMap((name) => (before[name] === after[name] ? [] : [after[name]])));
+  return Object.keys(before).filter((name) => {
+    const [member, was, is] = [members.get(name), before[name], after[name]];
+    if (was === is || name === 'id' || !member?.isArgument || member.isDeprecated) return false;
+    if (member.type !== (typeof was === 'boolean' ? 'bool' : typeof was)) return false;
+    if (was && !is)
+      return was === true || typeof was === 'number' || !newValues().includes(JSON.stringify(was).slice(1, -1));
+    return typeof was === 'number' && Boolean(is) && Object.values(before).includes(is as Json);
+  });
+}

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { userFolder } from '../support/environment';
+import { RunningProvider } from './plugin/provider';
+import { Session } from './session';
+import { installedFolder, type SupplyOptions, supply, type Wanted } from './supply/supply';
+
+export interface SessionOptions extends SupplyOptions {
+  /** How long the provider may take over one instance, in seconds. Default 30. */
+  readonly replayTimeout?: number;
+}
+
+/** Each provider version is started once, for all the roots of a run. */
+export class Sessions {
+  private readonly sessions = new Map<string, Promise<Session>>();
+  private readonly running: RunningProvider[] = [];
+
+  constructor(readonly options: SessionOptions) {}
+
+  open(wanted: Wanted): Promise<Session> {
+    const earlier = this.sessions.get(wanted.name);
+    // Another root's failure to get it is this one's too, unless this one has a copy of its own.
+    const retry = (error: unknown): Promise<Session> =>
+      existsSync(installedFolder(wanted, this.options.env)) ? this.start(wanted) : Promise.reject(error);
+    const session = earlier?.catch(retry) ?? this.start(wanted);
+    this.sessions.set(wanted.name, session);
+    return session;
+  }
+
+  close(): void {
+    for (const provider of this.running.splice(0)) provider.stop();
+  }
+
+  private async start(wanted: Wanted): Promise<Session> {
+    const { env, replayTimeout = 30, onProgress } = this.options;
+    const binary = await supply(wanted, this.options);
+    onProgress?.(`Starting ${wanted.name}`);
+    const cacheFolder = join(userFolder('XDG_CACHE_HOME', env), 'schemas');
+    const provider = await RunningProvider.start({ name: wanted.name, binary, cacheFolder, seconds: replayTimeout });
+    this.running.push(provider);
+    return new Session(provider);
+  }
+}

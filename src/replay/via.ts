@@ -1,0 +1,44 @@
+// Repairs an instance by doing what a skipped release would have done: running that release's own upgrader.
+import type { Patch } from '../rules/rule';
+import { type Edit, encodeJson, setConstant } from '../state/edits';
+import type { Instance } from '../state/model';
+import { listOf } from '../support/words';
+import type { Upgrade } from './plugin/provider';
+import type { ResourceSchema } from './plugin/schema';
+import { storedObject } from './request';
+import { sensitiveSteps } from './sensitive';
+import type { Session } from './session';
+
+/** Undefined unless the target reads the result. A release that cannot read the instance is passed over. */
+export async function patchVia(
+  instance: Instance,
+  stones: readonly Session[],
+  target: Session,
+): Promise<Patch | undefined> {
+  let object: Upgrade = storedObject(instance);
+  const used: Session[] = [];
+  for (const stone of stones) {
+    const upgraded = await stone.upgrade(object);
+    if (upgraded) used.push(stone);
+    object = upgraded ?? object;
+  }
+  const last = used.at(-1)?.provider;
+  if (!last || !(await target.upgrade(object))) return undefined;
+
+  const json = String(object.stored.json);
+  const sensitive = sensitiveSteps(instance, JSON.parse(json), last.schemaOf(object.type) as ResourceSchema);
+  const edits: Edit[] = [
+    setConstant(['schema_version'], object.version),
+    { op: 'set', path: ['attributes'], json },
+    { op: 'remove', path: ['attributes_flat'] },
+  ];
+  if (sensitive.length > 0 || instance.sensitiveSteps) {
+    edits.push({ op: 'set', path: ['sensitive_attributes'], json: encodeJson(sensitive) });
+  }
+  return {
+    safety: 'unsafe',
+    summary: `Store it as the upgrader of ${listOf(used.map(({ provider }) => provider.settings.name))} leaves it`,
+    risk: 'The provider version that is still on your main branch may not read the result. Merge the bump first, or at once.',
+    edits,
+  };
+}
