@@ -1,0 +1,22 @@
+id: aws/iam-identity-region
+title: A region in the identity of an IAM role
+provider: hashicorp/aws
+types: [aws_iam_role]
+versions:
+  - { introduced: 6.46.0, last: 6.46.0 }
+effect: error
+when:
+  - { field: identity.region, isNot: absent }
+message: The stored identity has a region. The identity of a role has none, so Terraform cannot decode it.
+advice: Remove the identity from the state. The next refresh stores the right one.
+signatures:
+  - ['failed to decode identity: unsupported attribute "region"', aws_iam_role]
+patch:
+  safety: unsafe
+  summary: Remove the identity
+  risk: The identity is forgotten until the next refresh.
+  edits:
+    - { removeIdentity: true }
+evidence:
+  basis: source
+  note: The identity schema of the type in 6.46.0 has only account_id and name.

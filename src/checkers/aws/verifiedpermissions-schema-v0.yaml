@@ -1,0 +1,28 @@
+id: aws/verifiedpermissions-schema-v0
+title: A Verified Permissions schema written by aws 5
+provider: hashicorp/aws
+types: [aws_verifiedpermissions_schema]
+versions:
+  - { introduced: 6.0.0, fixed: 6.2.0 }
+effect: error
+ordinary: true
+when:
+  - schemaVersion: 0
+  - { attribute: definition, is: object }
+message: definition is an object, as aws 5 stores it. The upgrader that should turn it into a list fails on every instance.
+advice: The patch does the upgrader's work, if you must use this release.
+signatures:
+  - [Value Conversion Error, aws_verifiedpermissions_schema, SetValueOf]
+patch:
+  safety: unsafe
+  summary: Put definition in a list and set the schema version to 1
+  risk: aws 5 cannot read the result, so merge the provider bump first.
+  edits:
+    - { wrap: definition }
+    - { setSchemaVersion: 1 }
+evidence:
+  basis: source
+  note: The changelog gives the fix in 6.2.0.
+  links:
+    - https://github.com/hashicorp/terraform-provider-aws/issues/43115
+    - https://github.com/hashicorp/terraform-provider-aws/pull/43116

@@ -1,0 +1,29 @@
+id: google/bucket-retention-period
+title: A storage bucket with a retention policy from before google 7
+provider: [hashicorp/google, hashicorp/google-beta]
+types: [google_storage_bucket]
+versions:
+  - { introduced: 7.0.0, fixed: 7.0.1 }
+effect: panic
+ordinary: true
+when:
+  - schemaVersion: { below: 4 }
+  - { attribute: "retention_policy[0].retention_period", isNot: absent }
+message: retention_period is stored as a number, and the upgrader that should make it a string expects another kind of number.
+advice: The patch does the upgrader's work, if you must use this release.
+signatures:
+  - [interface conversion, ResourceStorageBucketStateUpgradeV3]
+patch:
+  safety: unsafe
+  summary: Make retention_period a string and set the schema version to 4
+  risk: google 6 cannot read the result, so merge the provider bump first.
+  when:
+    - schemaVersion: 3
+  edits:
+    - { convert: "retention_policy[0].retention_period", into: string }
+    - { setSchemaVersion: 4 }
+evidence:
+  basis: source
+  note: The upgrader asserts an int in 7.0.0 and a json.Number in 7.0.1. Also reported for google-beta.
+  links:
+    - https://github.com/hashicorp/terraform-provider-google/issues/24174

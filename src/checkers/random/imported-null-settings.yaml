@@ -1,0 +1,23 @@
+id: random/imported-null-settings
+title: An imported password or string with null settings
+provider: hashicorp/random
+types: [random_password, random_string]
+versions:
+  - { fixed: 3.4.3 }
+effect: replace
+when:
+  - attribute: (length|lower|upper|number|special|min_lower|min_upper|min_numeric|min_special)
+    is: null
+message: >-
+  Settings are null, as an import with 3.3.1 or older leaves them. They differ from the configuration, and that replaces
+  the value unless ignore_changes covers them.
+advice: That release fills in the defaults. A setting that the configuration changes from its default still needs ignore_changes.
+signatures:
+  - [random_password, "+ min_lower = 0 # forces replacement"]
+  - [random_string, "+ min_lower = 0 # forces replacement"]
+evidence:
+  basis: source
+  note: The changelog of 3.4.3 says that it fills in the defaults and the length.
+  links:
+    - https://github.com/hashicorp/terraform-provider-random/issues/302
+    - https://github.com/hashicorp/terraform-provider-random/pull/313

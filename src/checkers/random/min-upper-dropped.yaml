@@ -1,0 +1,21 @@
+id: random/min-upper-dropped
+title: A password or string whose min_upper the upgrader drops
+provider: hashicorp/random
+types: [random_password, random_string]
+versions:
+  - { introduced: 3.4.0, fixed: 3.4.2, recommended: 3.4.3 }
+effect: replace
+ordinary: true
+when:
+  - schemaVersion: { below: 2 }
+  - { attribute: min_upper, is: number }
+  - not: { attribute: min_upper, equals: 0 }
+message: min_upper is above 0, and the upgrader resets it to 0. The difference from the configuration replaces the value.
+advice: Do not apply with this release, not even with -refresh-only, which would save the 0.
+signatures:
+  - ["min_upper = 0 ->", "# forces replacement", random_]
+evidence:
+  basis: source
+  note: The upgraders of 3.4.1 copy every setting but min_upper. The changelog gives the fix in 3.4.2.
+  links:
+    - https://github.com/hashicorp/terraform-provider-random/pull/304

@@ -1,0 +1,36 @@
+id: tls/empty-subject-fields
+title: A subject from tls 3 with empty fields
+provider: hashicorp/tls
+types: [tls_cert_request, tls_self_signed_cert]
+versions:
+  - { introduced: 4.0.0, last: 4.0.5 }
+effect: replace
+certainty: likely
+ordinary: true
+when:
+  - any:
+      - attribute: subject[*].(common_name|country|locality|organization|organizational_unit|postal_code|province|serial_number)
+        is: empty
+      - { attribute: "subject[*].street_address", is: empty }
+message: >-
+  tls 3 stored empty values for the subject fields that the configuration leaves out. tls 4 tells empty from null, and
+  makes a new certificate or request for the difference.
+advice: Write the same empty values in the subject block, such as `country = ""`, or apply the patch. Do not do both.
+signatures:
+  - [tls_self_signed_cert, '= "" -> null # forces replacement']
+  - [tls_cert_request, '= "" -> null # forces replacement']
+patch:
+  safety: unsafe
+  summary: Set the empty subject fields to null
+  risk: If the configuration sets these fields to empty values, the patch causes the replacement that it is meant to prevent.
+  edits:
+    - set: subject[*].(common_name|country|locality|organization|organizational_unit|postal_code|province|serial_number|street_address)
+      if: { is: empty }
+      value: null
+evidence:
+  basis: reported
+  note: Reported up to 4.0.5.
+  links:
+    - https://github.com/hashicorp/terraform-provider-tls/issues/284
+    - https://github.com/hashicorp/terraform-provider-tls/issues/263
+    - https://github.com/hashicorp/terraform-provider-tls/issues/491

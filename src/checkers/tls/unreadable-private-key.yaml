@@ -1,0 +1,19 @@
+id: tls/unreadable-private-key
+title: A private key from tls 3 that is not in PEM form
+provider: hashicorp/tls
+types: [tls_private_key]
+versions:
+  - { introduced: 4.0.0 }
+effect: error
+when:
+  - schemaVersion: 0
+  - any:
+      - { attribute: private_key_pem, notMatches: "-----BEGIN " }
+      - { attribute: private_key_pem, is: null }
+message: private_key_pem holds no PEM block, as in a state whose secrets were redacted. The upgrader has to parse the key.
+advice: Restore the key from an earlier copy of the state. If it is lost, `terraform state rm` lets the next apply make a new one.
+signatures:
+  - [Unable to parse key from PEM, tls_private_key]
+evidence:
+  basis: source
+  note: The upgrader parses the key to derive its other formats, and still does in 4.2.1.
