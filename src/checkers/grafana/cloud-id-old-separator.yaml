@@ -22,5 +22,7 @@ patch:
   edits:
     - { replace: id, pattern: "[/_]", with: ":" }
 evidence:
-  basis: source
-  note: 2.12.0 writes the old separators. 2.19.4 reads both and writes the colon, as the patch does. 3.0.0 drops the old ones. Unchanged in 4.45.1.
+  basis: reproduced
+  note: >-
+    Against a mock server, 4.26.0 fails on such an access policy and refreshes the patched one. The other versions were read in the source.
+    2.12.0 writes the old separators. 2.19.4 reads both and writes the colon, as the patch does. 3.0.0 drops the old ones. Unchanged in 4.45.1.

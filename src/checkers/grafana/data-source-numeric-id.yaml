@@ -26,7 +26,9 @@ patch:
   edits:
     - { replace: id, pattern: "[0-9]+$", with: "{uid}" }
 evidence:
-  basis: source
-  note: 2.15.0 to 2.19.4 look up a number and write the uid, as the patch does. From 3.0.0 only GetDataSourceByUID is called. Unchanged in 4.45.1.
+  basis: reproduced
+  note: >-
+    Against a mock server, 4.26.0 forgets it and keeps the patched one. The other versions were read in the source.
+    2.15.0 to 2.19.4 look up a number and write the uid, as the patch does. From 3.0.0 only GetDataSourceByUID is called. Unchanged in 4.45.1.
   links:
     - https://github.com/grafana/terraform-provider-grafana/issues/1594

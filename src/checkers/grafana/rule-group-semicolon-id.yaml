@@ -24,8 +24,10 @@ patch:
   edits:
     - { replace: id, pattern: ";", with: ":" }
 evidence:
-  basis: source
-  note: 2.15.0 to 2.19.4 read both separators and write the colon, as the patch does. 3.0.0 drops the semicolon. Unchanged in 4.45.1.
+  basis: reproduced
+  note: >-
+    Against a mock server, 4.26.0 fails on it and refreshes the patched state. The other versions were read in the source.
+    2.15.0 to 2.19.4 read both separators and write the colon, as the patch does. 3.0.0 drops the semicolon. Unchanged in 4.45.1.
   links:
     - https://github.com/grafana/terraform-provider-grafana/issues/1793
     - https://github.com/grafana/terraform-provider-grafana/issues/1535
