@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import type { RuleDocument } from '../../src/rules/yaml/document';
 import { readRuleFolder } from '../../src/rules/yaml/read';
 import { remember, toList, unique } from '../../src/support/collections';
 
 export function writeAssets(): void {
   writeRules();
+  copyGrammar();
 }
 
 /** One JSON file for each provider type, so that a run reads only the rules that it can use. */
@@ -18,4 +19,9 @@ function writeRules(): void {
   }
   mkdirSync('dist/rules');
   for (const [type, documents] of byType) writeFileSync(`dist/rules/${type}.json`, JSON.stringify(documents));
+}
+
+/** The package itself would compile a native addon when installed. Its licence goes in with those of the bundle. */
+function copyGrammar(): void {
+  copyFileSync('node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm', 'dist/tree-sitter-hcl.wasm');
 }

@@ -1,4 +1,5 @@
 import type { Provider } from '../../state/provider-address';
+import type { Path } from '../../support/json';
 import type { Location } from '../evidence';
 
 /** Stands for whatever cannot be evaluated from the files alone. It is never a finding. */
@@ -13,8 +14,12 @@ export interface ConfiguredResource {
   readonly type: string;
   readonly provider: Provider;
   readonly location: Location;
+  /** Whether `count` and `for_each`, its own and its modules', leave it any instance. Undefined if that is unknown. */
+  hasInstances(): boolean | undefined;
   /** Evaluates one argument. Undefined if the block does not set it. */
   argument(name: string): ConfigValue | undefined;
+  /** Decodes an argument that holds JSON text. An unknown part of the text spoils only the value that it stands in. */
+  jsonArgument(name: string): ConfigValue;
 }
 
 /** An entry of `required_providers`. */
@@ -27,10 +32,17 @@ export interface Requirement {
 export interface ConfiguredModule {
   /** `module.a.module.b`, or empty for the root. */
   readonly address: string;
-  /** False for a module that is called but whose files are not here, such as one from a registry. */
+  /** False for a module whose files are not here, such as one from a registry, or could not all be parsed. */
   readonly isRead: boolean;
   /** Its own `provider` blocks. */
   readonly providerBlocks: readonly { readonly provider: Provider; readonly alias: string | undefined }[];
+}
+
+/** A part of the configuration that was left out. */
+export interface ConfigurationProblem {
+  readonly location: Location;
+  /** Never quotes the file. */
+  readonly problem: string;
 }
 
 /** A root module and the local modules that it calls. */
@@ -39,6 +51,9 @@ export interface Configuration {
   readonly resources: readonly ConfiguredResource[];
   readonly requirements: readonly Requirement[];
   readonly modules: readonly ConfiguredModule[];
+  /** What `moved` and `removed` blocks take away from: resources and modules, in full and without instance keys. */
+  readonly vacated: readonly string[];
+  readonly problems: readonly ConfigurationProblem[];
 }
 
 /** What the root's `backend`, `cloud` and `encryption` blocks say, after override files. */
@@ -50,7 +65,8 @@ export interface ConfiguredBackend {
   readonly isEncrypted: boolean;
   /**
    * By file name, a configuration that selects the same state and needs no provider or module: those blocks as they
-   * are written, with the variables and locals that they use.
+   * are written, with the variables and locals that they use. If they use a variable, also the `.tfvars` files that
+   * are loaded automatically.
    */
   readonly standalone: Readonly<Record<string, string>>;
 }
@@ -60,11 +76,29 @@ export interface ConfigurationFiles {
   /** Whether the root has any. */
   readonly exist: boolean;
   /** False only if neither the root nor a local module can contain the text. */
-  mayMention(text: string): boolean;
+  mayMention(text: string | RegExp): boolean;
+  /** False only if no version constraint in `required_providers`, of the root or a local module, passes the test. */
+  mayRequire(test: (provider: Provider, constraint: string) => boolean): boolean;
   /** False only if the root cannot have a `backend`, `cloud` or `encryption` block. */
   mayHaveBackend(): boolean;
   /** The absolute directories that the root's own files appear to call as modules. Does not parse. */
   calledFolders(): string[];
+  /** Never rejects for a faulty file: see `problems`. */
   load(): Promise<Configuration>;
+  /** Rejects if a file that may name the backend cannot be parsed, since any other state could be the wrong one. */
   backend(): Promise<ConfiguredBackend | undefined>;
+}
+
+export const isConfigObject = (value: ConfigValue | undefined): value is ConfigObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Undefined means absent. Whatever lies inside an unknown value is unknown. */
+export function configAt(value: ConfigValue | undefined, ...path: Path): ConfigValue | undefined {
+  let found = value;
+  for (const step of path) {
+    if (found === UNKNOWN) break;
+    if (Array.isArray(found)) found = typeof step === 'number' ? found[step] : undefined;
+    else found = isConfigObject(found) && Object.hasOwn(found, step) ? found[step] : undefined;
+  }
+  return found;
 }

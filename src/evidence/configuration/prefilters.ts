@@ -1,0 +1,82 @@
+// Glances at a file's text that spare most runs the parser. Where the text is unusual, they answer "maybe".
+import { type Provider, parseProvider } from '../../state/provider-address';
+import { isObject, type Json, parseJson, stringAt, valueAt } from '../../support/json';
+import { isLocalSource, type Source } from './sources';
+
+const GAP = String.raw`(?:\s|/\*[^*]*\*/)*`;
+const HCL_BACKEND = new RegExp(String.raw`\b(?:backend\b${GAP}(?:"[\w-]+"|[\w-]+)|cloud|encryption)${GAP}\{`);
+const TERRAFORM_BLOCK = new RegExp(String.raw`\bterraform${GAP}\{`);
+
+export function mayHoldBackend({ text, isJson, failure }: Source): boolean {
+  if (failure) return true;
+  if (isJson) return text.includes('"terraform"') && /"(backend|cloud|encryption)"\s*:/.test(text);
+  return TERRAFORM_BLOCK.test(text) && HCL_BACKEND.test(text.replace(/^[ \t]*(#|\/\/).*/gm, ''));
+}
+
+/** The relative `source` of each module block. Resources and provisioners have arguments of that name too. */
+export function localSourcesIn({ text, isJson }: Source): string[] {
+  if (!text.includes('module')) return [];
+  if (isJson) return under(parseJson(text), 'module', '*', 'source').map(String).filter(isLocalSource);
+  const sources: string[] = [];
+  let block = '';
+  const tokens = /^[ \t]*(?:(?:#|\/\/).*|(module|resource|data|locals)\b[ \t]*["\w{])|\bsource\s*=\s*"(\.[^"\n]*)"/gm;
+  for (const [, opened, source = ''] of text.matchAll(tokens)) {
+    block = opened ?? block;
+    if (block === 'module' && isLocalSource(source)) sources.push(source);
+  }
+  return sources;
+}
+
+/** In the JSON syntax a list of objects can stand wherever an object can. */
+function under(json: Json | undefined, ...keys: string[]): Json[] {
+  if (json === undefined) return [];
+  if (Array.isArray(json)) return json.flatMap((item) => under(item, ...keys));
+  const [key, ...rest] = keys;
+  if (key === undefined) return [json];
+  const values = key === '*' && isObject(json) ? Object.values(json) : [valueAt(json, key)];
+  return values.flatMap((value) => under(value, ...rest));
+}
+
+type Entry = readonly [source: string, constraint: string | undefined];
+
+export function mayRequire(source: Source, test: (provider: Provider, constraint: string) => boolean): boolean {
+  if (!source.text.includes('required_providers')) return source.failure !== undefined;
+  const entries = source.isJson ? jsonEntries(source.text) : hclEntries(source.text);
+  if (!entries) return true;
+  return entries.some(([address, constraint]) => {
+    const provider = parseProvider(address);
+    return provider !== undefined && constraint !== undefined && test(provider, constraint);
+  });
+}
+
+function jsonEntries(text: string): Entry[] | undefined {
+  const json = parseJson(text);
+  if (json === undefined) return undefined;
+  return under(json, 'terraform', 'required_providers').flatMap((block) =>
+    Object.entries(isObject(block) ? block : {}).map(
+      ([name, entry]): Entry => [stringAt(entry, 'source') ?? name, stringAt(entry) ?? stringAt(entry, 'version')],
+    ),
+  );
+}
+
+/** Undefined unless every block is written in the usual way. */
+function hclEntries(text: string): Entry[] | undefined {
+  const entries: Entry[] = [];
+  const plain = text.replace(/("[^"\n]*")|(?:#|\/\/).*/g, '$1');
+  for (const rest of plain.split('required_providers').slice(1)) {
+    let end = /^\s*\{/.exec(rest)?.[0].length ?? 0;
+    const entry = /\s*([\w-]+)\s*=\s*(?:"([^"\\$]*)"|\{([^{}]*)\})/y;
+    entry.lastIndex = end;
+    for (let found = entry.exec(rest); found; found = entry.exec(rest)) {
+      const [, name = '', constraint, body = ''] = found;
+      const fields: Record<string, string> = {};
+      const field = /"?(source|version)"?\s*[=:]\s*"([^"\\$]*)"|configuration_aliases\s*=\s*\[[^\]]*\]/g;
+      for (const [, key = '', value = ''] of body.matchAll(field)) fields[key] = value;
+      if (/[^\s,]/.test(body.replace(field, ''))) return undefined;
+      entries.push([fields.source ?? name, constraint ?? fields.version]);
+      end = entry.lastIndex;
+    }
+    if (end === 0 || !/^\s*\}/.test(rest.slice(end))) return undefined;
+  }
+  return entries;
+}
