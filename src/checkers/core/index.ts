@@ -4,6 +4,7 @@ import { malformedCheckResult, unsupportedCheckResult } from './check-results';
 import { dependencyCycle } from './dependency-cycle';
 import { deposedObject } from './deposed-object';
 import { duplicateInstance } from './duplicate-instance';
+import { eachModeMismatch } from './each-mode-mismatch';
 import { emptyResource } from './empty-resource';
 import { erroredState } from './errored-state';
 import { invalidAddress } from './invalid-address';
@@ -16,6 +17,7 @@ import { missingAttributes } from './missing-attributes';
 import { newerTerraform } from './newer-terraform';
 import { perInstanceProvider } from './per-instance-provider';
 import { foreignProviderAddress, movedProvider, providerNotLocked } from './provider-addresses';
+import { staleDataSource } from './stale-data-source';
 import { unparsableProvider } from './unparsable-provider';
 
 export const CORE_RULES: readonly Rule[] = [
@@ -23,6 +25,7 @@ export const CORE_RULES: readonly Rule[] = [
   dependencyCycle,
   deposedObject,
   duplicateInstance,
+  eachModeMismatch,
   emptyResource,
   erroredState,
   foreignProviderAddress,
@@ -39,6 +42,7 @@ export const CORE_RULES: readonly Rule[] = [
   perInstanceProvider,
   providerNotLocked,
   repeatedField,
+  staleDataSource,
   unparsableProvider,
   unsupportedCheckResult,
 ];
