@@ -6,12 +6,16 @@ import { isObject, type Json, listAt, stringAt } from '../../support/json';
 import { shellWord } from '../../support/quote';
 
 const ADOPTS = { introduced: '1.0.17', last: '1.0.37' };
-const FAILS = { introduced: '1.0.38', last: '1.2.6' };
 
 const EVIDENCE: Rule['evidence'] = {
   basis: 'source',
-  note: 'Read from 1.0.17 to 1.2.6. No provider binary was run.',
-  links: ['https://github.com/civo/terraform-provider-civo/commit/9e80d53d04618da36f2f6e207a7c0aabc21e528a'],
+  note:
+    'From 1.0.17 refresh falls back on the first live pool. From 1.0.38 it returns an error instead, and still does ' +
+    'in 1.2.6. No provider binary was run.',
+  links: [
+    'https://github.com/civo/terraform-provider-civo/commit/f8448f1c05a48389a37bd0f400462744f28fe1fb',
+    'https://github.com/civo/terraform-provider-civo/commit/9e80d53d04618da36f2f6e207a7c0aabc21e528a',
+  ],
 };
 
 const forget = (subject: Instance, risk: string): Fault => {
@@ -29,10 +33,14 @@ export const staleNodePool: Rule = {
   title: 'A node pool in the state no longer exists',
   providers: ['civo/civo'],
   types: ['civo_kubernetes_node_pool'],
-  versions: [{ introduced: ADOPTS.introduced, last: FAILS.last }],
+  versions: [{ introduced: ADOPTS.introduced }],
   effect: 'error',
   message: 'The pool was deleted outside Terraform, and every refresh fails until it leaves the state.',
   advice: 'Remove the instance from the state. If the configuration still declares it, the next apply creates it.',
+  signatures: [
+    ['[ERR] failed to find the kubernetes cluster pool'],
+    ['index out of range [0] with length 0', 'civo.resourceKubernetesClusterNodePoolRead'],
+  ],
   evidence: EVIDENCE,
   create: ({ evidence, version, report }) => ({
     instance(subject) {

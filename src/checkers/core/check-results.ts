@@ -38,8 +38,8 @@ export const unsupportedCheckResult = coreRule({
   advice: 'The next apply with the newer Terraform writes the entries again, so a patch does not last.',
   signatures: [['unsupported checkable object kind']],
   evidence: {
-    basis: 'source',
-    note: 'The patch releases named skip unknown kinds.',
+    basis: 'reproduced',
+    note: 'Terraform 1.3.9 refuses both kinds and 1.5.7 reads them. The other bounds were read from source.',
     links: [
       'https://github.com/hashicorp/terraform/issues/34114',
       'https://github.com/hashicorp/terraform/issues/33770',

@@ -17,14 +17,16 @@ export const dependencyCycle = coreRule({
   id: 'core/dependency-cycle',
   title: 'The stored dependencies form a cycle',
   effect: 'error',
-  message: 'A plan that destroys or replaces these resources fails with "Error: Cycle".',
+  message: 'A plan that removes or replaces all of these resources fails with "Error: Cycle".',
   advice:
-    'Only the configuration says which edge is stale. While the resources are still declared, ' +
-    '`apply -refresh-only` records their dependencies again. Otherwise remove the stale entry from "dependencies".',
+    'Only the configuration says which edge is stale. An apply that keeps these resources records their dependencies ' +
+    'again, even with no changes; -refresh-only does not. Otherwise remove the stale entry from "dependencies".',
   signatures: [['Error: Cycle:', '(destroy']],
   evidence: {
     basis: 'reproduced',
-    note: 'Terraform 1.15.5 fails to plan the destruction of two resources that depend on each other.',
+    note:
+      'Terraform 1.15.5 and OpenTofu 1.11.5 fail to plan the removal or replacement of two resources that depend on ' +
+      'each other. An apply without changes cures it.',
     links: ['https://github.com/hashicorp/terraform/issues/25611'],
   },
   create({ report }) {

@@ -5,11 +5,12 @@ export const deposedObject = coreRule({
   title: 'A replaced object is still waiting to be destroyed',
   effect: 'error',
   message: 'Every apply tries again to delete it, and `state rm` cannot remove it without the current object.',
-  advice: 'Apply. If the delete keeps failing, remove what blocks it. Terraform 1.3.1 cannot plan one that is gone.',
+  advice:
+    'Apply. If the delete keeps failing, remove what blocks it. If the object is gone, use Terraform 1.3.2 or later.',
   signatures: [['Invalid planned change for deposed object']],
   evidence: {
     basis: 'reported',
-    note: 'Whether the object still exists cannot be seen in a state.',
+    note: 'Whether the object still exists cannot be seen in a state. Terraform 1.3.2 fixed the plan of one that is gone.',
     links: [
       'https://github.com/hashicorp/terraform-provider-aws/issues/26802',
       'https://github.com/hashicorp/terraform/issues/32573',

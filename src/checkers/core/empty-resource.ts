@@ -7,8 +7,10 @@ export const emptyResource = coreRule({
   message: 'It keeps its provider required, and `state list` and `state rm` do not see it.',
   advice: 'Harmless, unless a plan asks for a provider that the configuration no longer has.',
   evidence: {
-    basis: 'reported',
-    note: 'Reported on Terraform 0.12.6 to 0.14.5, where removing the entry was confirmed as the cure.',
+    basis: 'reproduced',
+    note:
+      'Terraform 1.15.5 and OpenTofu 1.11.5 list its provider as required by the state. Failed plans are reported on ' +
+      'Terraform 0.12.6 to 0.14.5, where removing the entry was the cure.',
     links: ['https://github.com/hashicorp/terraform/issues/24130'],
   },
   create: ({ report }) => ({

@@ -7,10 +7,11 @@ export const erroredState = coreRule({
   effect: 'loss',
   message: 'A repair would take its serial. It could then no longer be pushed, and its resources would stay untracked.',
   advice: 'Push it, or move it away if it is out of date. Until then nothing is written to this state.',
+  signatures: [['Failed to persist state to backend', 'errored.tfstate']],
   evidence: {
     basis: 'reproduced',
-    note: 'Terraform 1.15.5 refuses to push different content at the same serial.',
-    links: [],
+    note: 'Terraform 1.15.5 and OpenTofu 1.11.5 refuse to push different content at the same serial.',
+    links: ['https://github.com/hashicorp/terraform/blob/main/internal/backend/local/backend_apply.go'],
   },
   create: ({ evidence: { erroredState: file }, report }) => ({
     end() {

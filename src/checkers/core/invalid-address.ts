@@ -1,5 +1,5 @@
 import { isName, unkeyedModule } from '../../state/traversal';
-import { coreRule, REFUSED_ON_LOADING } from './core-rule';
+import { coreRule, LOADER } from './core-rule';
 
 export const invalidAddress = coreRule({
   id: 'core/invalid-address',
@@ -7,7 +7,15 @@ export const invalidAddress = coreRule({
   effect: 'error',
   message: 'Terraform cannot load a malformed module path, and cannot plan a resource without a type.',
   advice: 'Correct the field so that the address matches the configuration.',
-  evidence: REFUSED_ON_LOADING,
+  signatures: [
+    ['Failed to load state: Invalid module instance address'],
+    ['no schema available for .', 'while reading state'],
+  ],
+  evidence: {
+    basis: 'reproduced',
+    note: 'Each case was planned with Terraform 1.15.5 and OpenTofu 1.11.5.',
+    links: [LOADER],
+  },
   create({ report }) {
     let soundModule = '';
     return {

@@ -26,6 +26,7 @@ export const invalidField = coreRule({
   advice: 'Correct the field, or put back the last copy that loaded.',
   signatures: [
     ['Invalid state file format: The state file field'],
+    ['Invalid state file format', 'illegal base64 data'],
     ['Invalid resource mode in state'],
     ['Invalid resource instance metadata in state'],
   ],

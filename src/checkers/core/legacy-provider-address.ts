@@ -1,6 +1,9 @@
-import { shellWord } from '../../support/quote';
+import { OPENTOFU_REGISTRY } from '../../state/provider-address';
 import { coreRule } from './core-rule';
-import { repoint, soleProviderFinder } from './provider-candidates';
+import { replaceProviderCommand, repoint, soleProviderFinder } from './provider-candidates';
+
+const UNDER_OPENTOFU_HOST =
+  'OpenTofu cannot plan with it, because it names no namespace. Terraform skips the resource without a word.';
 
 export const legacyProviderAddress = coreRule({
   id: 'core/legacy-provider-address',
@@ -10,10 +13,14 @@ export const legacyProviderAddress = coreRule({
   message: 'Terraform 0.14 and later cannot plan with it, because it names no namespace.',
   advice:
     'Apply once with Terraform 0.13, or replace the address. The patch needs a lock file that names the provider.',
-  signatures: [['Invalid legacy provider address'], ['This state requires provider registry.terraform.io/-/']],
+  signatures: [
+    ['Invalid legacy provider address'],
+    ['This state requires provider registry.terraform.io/-/'],
+    ['The legacy provider namespace "-" can be used only with hostname'],
+  ],
   evidence: {
     basis: 'reproduced',
-    note: 'Terraform 1.15.5 loads the state and fails the plan with "Missing required provider".',
+    note: 'Terraform 1.15.5 and OpenTofu 1.11.5 fail at init, and plan no change once the address is replaced.',
     links: ['https://github.com/gruntwork-io/terragrunt/issues/1646'],
   },
   create(context) {
@@ -25,11 +32,14 @@ export const legacyProviderAddress = coreRule({
         const provider = soleProvider(legacy.type);
         // Only 0.14 and later write a lock file, so with one nobody is still on 0.12.
         const isLocked = context.evidence.lockFile?.some((locked) => locked.provider === provider);
-        const replacement = shellWord(provider?.address ?? `NAMESPACE/${legacy.type}`);
+        // The form provider.TYPE has no host, so OpenTofu reads it as under its own.
+        const host = subject.providerText?.includes('[') ? legacy.host : (provider?.host ?? legacy.host);
+        const from = host === OPENTOFU_REGISTRY ? `${host}/${legacy.source}` : legacy.address;
         context.report({
           subject,
           path: ['provider'],
-          snippet: `terraform state replace-provider ${shellWord(legacy.address)} ${replacement}`,
+          message: legacy.host === OPENTOFU_REGISTRY ? UNDER_OPENTOFU_HOST : undefined,
+          snippet: replaceProviderCommand(host, from, provider?.address ?? `NAMESPACE/${legacy.type}`),
           patch: provider && {
             safety: isLocked ? 'safe' : 'unsafe',
             summary: `replace the address with ${provider.address}`,

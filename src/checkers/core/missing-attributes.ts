@@ -6,7 +6,11 @@ export const missingAttributes = coreRule({
   effect: 'error',
   message: 'Its attributes are not an object. The file loads, and then the plan fails.',
   advice: 'Copy the instance from an earlier state, or remove it and import the live object.',
-  evidence: { basis: 'reproduced', note: 'Planned with Terraform 1.15.5 and the random provider.', links: [LOADER] },
+  evidence: {
+    basis: 'reproduced',
+    note: 'Planned with Terraform 1.15.5, OpenTofu 1.11.5 and random 3.9.0.',
+    links: [LOADER],
+  },
   create: ({ report }) => ({
     instance(subject) {
       if (subject.hasAttributes || subject.resource.mode === 'data') return;

@@ -3,9 +3,8 @@ import type { Rule, RuleContext } from '../../rules/rule';
 import type { Resource } from '../../state/model';
 import { BUILT_IN, isSameProvider, OPENTOFU_REGISTRY, type Provider } from '../../state/provider-address';
 import { remember } from '../../support/collections';
-import { shellWord } from '../../support/quote';
 import { coreRule } from './core-rule';
-import { repoint } from './provider-candidates';
+import { replaceProviderCommand, repoint } from './provider-candidates';
 
 /** Old source to new ones. Between any other two that the lock file holds, there is no telling which is meant. */
 const MOVES: Record<string, string[]> = {
@@ -44,18 +43,23 @@ const onMismatch =
     };
   };
 
+const READ_BY_OPENTOFU = {
+  message: 'OpenTofu plans with it, but `tofu show` fails until the state has the new host.',
+  advice: 'Apply once with OpenTofu, even with no changes, or replace the address.',
+};
+
 function offerReplacement(subject: Resource, to: Provider, { evidence, report }: RuleContext): void {
   const from = subject.provider as Provider;
-  // OpenTofu reads Terraform's host as its own. With both locked, the old provider may be in use on purpose.
-  const isHarmless =
-    (isSameProvider(from, to) && to.host === OPENTOFU_REGISTRY) ||
-    evidence.lockFile?.some((locked) => locked.provider === from);
+  const isNowOpenTofu = isSameProvider(from, to) && to.host === OPENTOFU_REGISTRY;
+  // With both locked, the old provider may be in use on purpose.
+  const isHarmless = isNowOpenTofu || evidence.lockFile?.some((locked) => locked.provider === from);
   report({
     subject,
     path: ['provider'],
     certainty: isHarmless ? 'possible' : 'likely',
+    ...(isNowOpenTofu && READ_BY_OPENTOFU),
     detail: `${from.address}, locked as ${to.address}`,
-    snippet: `terraform state replace-provider ${shellWord(from.address)} ${shellWord(to.address)}`,
+    snippet: replaceProviderCommand(to.host, from.address, to.address),
     patch: subject.config && {
       safety: 'unsafe',
       summary: `replace the address with ${to.address}`,
@@ -71,6 +75,7 @@ export const movedProvider = coreRule({
   effect: 'error',
   message: 'The lock file has its successor. Until the state follows, init needs the old provider too.',
   advice: 'If the configuration now requires the new address, replace the old one in the state.',
+  signatures: [['failed to create kubernetes rest client', 'gavinbunney/kubectl', 'alekc/kubectl']],
   evidence: {
     basis: 'reported',
     note: "The moves come from the providers' own issues and migration guides.",
@@ -88,10 +93,13 @@ export const foreignProviderAddress = coreRule({
   effect: 'error',
   message: 'The next init looks for the provider at the stored address, and fails or takes its newest release.',
   advice: 'If both addresses mean the same provider, replace the stored one.',
-  signatures: [['Invalid provider registry host']],
+  signatures: [
+    ['Invalid provider registry host'],
+    ['Failed to load plugin schemas', 'unavailable provider "registry.terraform.io/', 'tofu'],
+  ],
   evidence: {
-    basis: 'reported',
-    note: 'Reported after a change of registry, and after moving between Terraform and OpenTofu.',
+    basis: 'reproduced',
+    note: 'Terraform 1.15.5 and OpenTofu 1.11.5 fail at init when the stored host no longer serves the provider.',
     links: [
       'https://github.com/aiven/terraform-provider-aiven/issues/408',
       'https://github.com/opentofu/opentofu/issues/1139',
@@ -106,7 +114,12 @@ export const providerNotLocked = coreRule({
   effect: 'error',
   message: 'The next init installs its newest release, whatever that is.',
   advice: 'Add the provider to required_providers with a version constraint, run init, and commit the lock file.',
-  evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 installs the newest release that it can find.', links: [] },
+  signatures: [['This state requires provider']],
+  evidence: {
+    basis: 'reproduced',
+    note: 'Terraform 1.15.5 and OpenTofu 1.11.5 install the newest release that they can find.',
+    links: [],
+  },
   create(context) {
     const reported = new Set<Provider>();
     return onMismatch('unlocked', (subject, provider) => {

@@ -1,8 +1,9 @@
 import type { RuleContext } from '../../rules/rule';
 import { type Edit, setConstant } from '../../state/edits';
 import type { Resource } from '../../state/model';
-import { formatProviderConfig, type Provider } from '../../state/provider-address';
+import { formatProviderConfig, OPENTOFU_REGISTRY, type Provider } from '../../state/provider-address';
 import { unique } from '../../support/collections';
+import { shellWord } from '../../support/quote';
 
 /** Finds the one provider of a type that the lock file names or, failing that, that the rest of the state uses. */
 export function soleProviderFinder({ state, evidence }: RuleContext): (type: string) => Provider | undefined {
@@ -15,6 +16,10 @@ export function soleProviderFinder({ state, evidence }: RuleContext): (type: str
     return candidates.length === 1 ? candidates[0] : undefined;
   };
 }
+
+/** The program is the one whose registry `host` is: each refuses the other's legacy addresses. */
+export const replaceProviderCommand = (host: string, from: string, to: string): string =>
+  `${host === OPENTOFU_REGISTRY ? 'tofu' : 'terraform'} state replace-provider ${shellWord(from)} ${shellWord(to)}`;
 
 /** What `state replace-provider` does: the module and alias stay. */
 export const repoint = ({ config }: Resource, provider: Provider): Edit =>

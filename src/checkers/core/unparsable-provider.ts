@@ -9,8 +9,16 @@ export const unparsableProvider = coreRule({
     'Terraform skips the resource without a word, plans to create it again, and erases it at the next write. ' +
     'OpenTofu refuses the file.',
   advice: 'Run no Terraform command that writes. Set "provider" to the form provider["host/namespace/type"].',
-  signatures: [['Provider field missing state'], ['Invalid provider configuration address']],
-  evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 lists nothing and exits 0.', links: [LOADER] },
+  signatures: [
+    ['Provider field missing state'],
+    ['Invalid provider configuration address'],
+    ['Failed to load state: Invalid provider source string'],
+  ],
+  evidence: {
+    basis: 'reproduced',
+    note: 'Terraform 1.15.5 lists nothing and exits 0; OpenTofu 1.11.5 fails.',
+    links: [LOADER],
+  },
   create(context) {
     const soleProvider = soleProviderFinder(context);
     return {
