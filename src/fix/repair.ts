@@ -95,12 +95,14 @@ async function patchUntilSettled(
 }
 
 function verify(applied: { finding: Finding }[], before: Examination, after: Examination): void {
-  const tally = ({ diagnoses }: Examination): Map<string, number> => {
+  const tally = (diagnoses: readonly Diagnosis[]): Map<string, number> => {
     const counts = new Map<string, number>();
     for (const key of diagnoses.map(({ finding }) => keyOf(finding))) counts.set(key, (counts.get(key) ?? 0) + 1);
     return counts;
   };
-  const [was, is] = [tally(before), tally(after)];
+  // A patch cannot cure a plan or a configuration, whose own finding may surface once the stored one is gone.
+  const leftInState = after.diagnoses.filter(({ subject }) => !subject || isStored(subject));
+  const [was, is] = [tally(before.diagnoses), tally(leftInState)];
   const uncured = applied.find(({ finding }) => (is.get(keyOf(finding)) ?? 0) >= (was.get(keyOf(finding)) ?? 0));
   const harm = after.diagnoses.find(
     ({ finding }) => finding.severity === 'error' && finding.rule.startsWith('core/') && !was.has(keyOf(finding)),
