@@ -1,26 +1,28 @@
 id: azapi/action-empty-body
-title: A resource action whose body is an empty string
+title: An azapi resource whose body is an empty string
 provider: azure/azapi
-types: [azapi_resource_action]
+types: [azapi_data_plane_resource, azapi_resource, azapi_resource_action, azapi_update_resource]
 versions:
-  - { introduced: 2.0.1, fixed: 2.4.0 }
+  - { introduced: 2.0.0-beta, fixed: 2.4.0 }
 effect: error
 ordinary: true
 when:
-  - schemaVersion: { below: 2 }
+  - schemaVersion: 1
   - { attribute: body.value, equals: "" }
 message: body is stored as an empty string, which the upgrader tries to parse as JSON.
-advice: To stay on an affected version, store an empty JSON object as the body.
+advice: To stay on an affected version, set body to null in the state.
 signatures:
   - [failed to migrate body to dynamic value]
 patch:
   safety: unsafe
-  summary: set body to an empty JSON object
-  risk: If the configuration's body differs, the next apply runs the action again.
+  summary: set body to null
+  risk: If the configuration still sets a body, the next apply sends it, and an action runs again.
   edits:
-    - { set: body.value, value: "{}" }
+    - { set: body, value: null }
 evidence:
   basis: source
-  note: The changelog lists the fix under 2.4.0. The edit was suggested in the thread.
+  note: >-
+    The upgraders of the four types share the function that parses body. From 2.4.0 it turns an empty string into
+    null, as the patch does. The failure was reported for azapi_resource_action.
   links:
     - https://github.com/Azure/terraform-provider-azapi/issues/801

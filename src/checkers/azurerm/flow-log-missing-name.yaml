@@ -10,11 +10,13 @@ when:
   - schemaVersion: 0
   - { attribute: name, is: absent }
 message: The upgrader reads name, which the release that wrote this instance did not store.
-advice: Or refresh once with 2.95.0, which stores the name.
+advice: To stay on an affected version, first refresh once with 2.95.0, which stores the name.
 signatures:
   - [NetworkWatcherFlowLogV0ToV1, interface conversion]
 evidence:
   basis: source
-  note: The upgrader asserts a string without checking. 2.98.0 allows for a missing key.
+  note: >-
+    From 2.96.0 the upgrader asserts a string without checking. 2.98.0 allows for a missing key, and its build passes;
+    a null name still panics there.
   links:
     - https://github.com/hashicorp/terraform-provider-azurerm/issues/15537

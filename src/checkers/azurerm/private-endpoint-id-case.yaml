@@ -12,7 +12,7 @@ when:
 message: The fixed words of the id are in another case than the provider's parser accepts at refresh.
 advice: Correct the case in the state, or import the endpoint again with the documented spelling.
 signatures:
-  - [parsing the PrivateEndpoint ID]
+  - ["parsing the PrivateEndpoint ID: the segment at position"]
 patch:
   safety: unsafe
   summary: correct the case of the id's fixed words
@@ -22,8 +22,10 @@ patch:
       pattern: (?i)/resourceGroups/([^/]+)/providers/Microsoft\.Network/privateEndpoints/
       with: /resourceGroups/$1/providers/Microsoft.Network/privateEndpoints/
 evidence:
-  basis: source
-  note: The type still has no upgrader after 5.2.0.
+  basis: reproduced
+  note: >-
+    4.59.0 and 4.74.0 fail in a refresh against a mock API; 3.62.1 passes. The patched state passes with all three.
+    The strict parser came in 3.65.0, and at 5.2.0 the type still has no upgrader.
   links:
     - https://github.com/hashicorp/terraform-provider-azurerm/issues/24508
     - https://github.com/hashicorp/terraform-provider-azurerm/issues/14853

@@ -9,7 +9,7 @@ ordinary: true
 when:
   - schemaVersion: 0
   - { attribute: service_plan_id, is: [absent, null] }
-message: The upgrader takes service_plan_id for a string. It is null or missing, as is usual for a slot on its app's plan.
+message: The upgrader takes service_plan_id for a string, and it is null or missing.
 advice: To stay on an affected version, store an empty string, which the upgrader skips.
 signatures:
   - [WebAppSlotV0toV1, interface conversion]
@@ -21,6 +21,8 @@ patch:
     - { set: service_plan_id, value: "" }
 evidence:
   basis: source
-  note: The upgrader asserts a string without checking until 3.98.0, and returns early on an empty one.
+  note: >-
+    From 3.88.0 the upgrader asserts a string without checking, and returns early on an empty one. 3.98.0 added the
+    check.
   links:
     - https://github.com/hashicorp/terraform-provider-azurerm/pull/25509

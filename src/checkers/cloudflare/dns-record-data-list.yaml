@@ -6,6 +6,7 @@ versions:
   - { introduced: 5.0.0 }
 effect: error
 when:
+  - schemaVersion: 0
   - { attribute: data, is: list }
 message: data is stored as a list, as cloudflare_record had it. cloudflare_dns_record expects an object.
 advice: Remove the record from the state and import it again as ZONE_ID/RECORD_ID.
@@ -18,8 +19,9 @@ patch:
   edits:
     - { unwrap: data }
 evidence:
-  basis: reported
-  note: Reported after the type was renamed in the state.
+  basis: source
+  note: >-
+    data is an object from 5.0.0. At 5.22.0 schema version 0 is still read in that shape; only version 3 is converted.
   links:
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/5102
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/5044

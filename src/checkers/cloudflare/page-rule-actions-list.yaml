@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: actions, is: list }
 message: actions is stored as a list, as cloudflare 4 wrote it. cloudflare 5 expects an object.
 advice: To stay on an affected version, remove the rule from the state and import it again. Fields inside actions changed shape too.

@@ -4,17 +4,24 @@ provider: cloudflare/cloudflare
 types: [cloudflare_load_balancer_pool]
 versions:
   - { introduced: 5.19.0, fixed: 5.20.0 }
+via: 5.18.0
 effect: error
 ordinary: true
 when:
   - schemaVersion: 0
-  - { attribute: origin_steering, is: object }
+  - any:
+      - { attribute: (load_shedding|origin_steering), is: object }
+      - { attribute: "origins[*].header", is: object }
 message: The upgrader reads schema version 0 as the shape of cloudflare 4, with lists where this instance has objects.
-advice: Or apply once with 5.18.0 first.
+advice: To use 5.19, apply once with 5.18.0 first.
 signatures:
   - ['AttributeName("origin_steering"): invalid JSON, expected "[", got "{"']
+  - ['AttributeName("load_shedding"): invalid JSON, expected "[", got "{"']
+  - ['AttributeName("origins")', 'AttributeName("header"): invalid JSON, expected "[", got "{"']
 evidence:
   basis: source
-  note: The changelog lists the fix under 5.20.0.
+  note: >-
+    Releases up to 5.16.0 write schema version 0. 5.19 reads that with the schema of cloudflare 4; 5.20.0 looks at the
+    shape first.
   links:
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/7098

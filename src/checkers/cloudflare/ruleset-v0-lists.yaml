@@ -4,6 +4,7 @@ provider: cloudflare/cloudflare
 types: [cloudflare_ruleset]
 versions:
   - { introduced: 5.0.0 }
+via: 4.52.5
 effect: error
 ordinary: true
 when:
@@ -15,7 +16,8 @@ signatures:
   - ['AttributeName("action_parameters"): invalid JSON, expected "{", got "["']
 evidence:
   basis: source
-  note: At 5.22.0 only schema version 1 is examined for the older shape.
+  note: >-
+    cloudflare 4 writes schema version 1 from 4.48.0. At 5.22.0 only that version is examined for the older shape.
   links:
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/7135
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/5475

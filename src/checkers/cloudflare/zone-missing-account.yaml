@@ -8,19 +8,26 @@ effect: replace
 ordinary: true
 when:
   - { attribute: account, is: [absent, null] }
-message: The zone has no account object, which cloudflare 5 takes for a move to another account.
+message: >-
+  The zone has no account object, and a refresh does not fill it in. cloudflare 5 takes that for a move to another
+  account.
 advice: Never apply a plan that replaces the zone. It deletes the zone with all its records.
 signatures:
-  - [cloudflare_zone., must be replaced, "+ account = { # forces replacement"]
+  - ['resource "cloudflare_zone"', + account, forces replacement]
 patch:
   safety: unsafe
-  summary: move account_id to account.id
-  risk: cloudflare 4 no longer finds account_id, so merge the bump first. Never apply a plan that still replaces the zone.
+  summary: move account_id to account.id, and zone to name
+  risk: >-
+    cloudflare 4 cannot read the result, so merge the bump first. 5.19.0 cannot either, until you have applied once with
+    5.18.0. Never apply a plan that replaces the zone.
   edits:
     - { move: account_id, to: account.id }
+    - { move: zone, to: name }
 evidence:
-  basis: reported
-  note: The fixed version is second-hand.
+  basis: source
+  note: >-
+    A change of account or of name replaces the zone. Until 5.2.0 a refresh reads only computed attributes, so both
+    stay null. The patch follows from that and has not been tried.
   links:
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/5169
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/5472

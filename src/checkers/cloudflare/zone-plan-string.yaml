@@ -11,16 +11,21 @@ when:
 message: plan is stored as a string, as cloudflare 4 wrote it. cloudflare 5 expects an object.
 advice: Apply once with 4.52.5 before that upgrade.
 signatures:
-  - [cloudflare_zone, 'AttributeName("plan"): unsupported type string']
+  - [cloudflare_zone, 'AttributeName("plan"): invalid JSON, expected "{"']
 patch:
   safety: unsafe
-  summary: make objects of plan and account_id
-  risk: cloudflare 4 cannot read the result, so merge the bump first. Never apply a plan that replaces the zone.
+  summary: make objects of plan and account_id, and move zone to name
+  risk: >-
+    cloudflare 4 cannot read the result, so merge the bump first. 5.19.0 cannot either, until you have applied once with
+    5.18.0. Never apply a plan that replaces the zone.
   edits:
     - { wrap: plan, key: id }
     - { move: account_id, to: account.id }
+    - { move: zone, to: name }
 evidence:
   basis: source
-  note: 5.19.0 added an upgrader from the shape of cloudflare 4. A user's script made these edits, and perhaps more.
+  note: >-
+    5.5.0 brought plan back as an object, and 5.19.0 added an upgrader from the shape of cloudflare 4. A user's script
+    made the first two edits.
   links:
     - https://github.com/cloudflare/terraform-provider-cloudflare/issues/6580

@@ -10,7 +10,7 @@ ordinary: true
 when:
   - { attribute: branches, isNot: absent }
 message: >-
-  The instance holds branches, which 5.0 removed. A full plan drops it, but commands that read the state without
+  The instance holds branches, which 5.0 removed. An apply drops it, but commands that read the state without
   upgrading it, such as terraform show, fail.
 advice: Run terraform apply -refresh-only once with the new version, without -target.
 signatures:

@@ -1,9 +1,10 @@
 id: github/secret-missing-destroy-on-drift
 title: An Actions secret without destroy_on_drift
 provider: [integrations/github, hashicorp/github]
-types: [github_actions_secret]
+types: [github_actions_organization_secret, github_actions_secret]
 versions:
-  - { introduced: 6.7.5, last: 6.7.5 }
+  - { introduced: 6.7.4, fixed: 6.8.0, recommended: 6.11.0 }
+  - { introduced: 6.8.2, fixed: 6.10.0, recommended: 6.11.0 }
 effect: replace
 ordinary: true
 when:
@@ -19,8 +20,11 @@ patch:
   edits:
     - { set: destroy_on_drift, value: true }
 evidence:
-  basis: reported
-  note: Reported with 6.7.5.
+  basis: source
+  note: >-
+    The attribute forces a replacement in 6.7.4, 6.7.5 and 6.8.2 to 6.10.2. Until 6.10.0 the migration that should
+    fill it in is of the kind that runs only on flat attributes. The one in 6.10 fills in a missing key at schema
+    version 0, but not a null.
   links:
     - https://github.com/integrations/terraform-provider-github/issues/2868
     - https://github.com/integrations/terraform-provider-github/pull/2820

@@ -8,9 +8,9 @@ effect: error
 certainty: possible
 ordinary: true
 when:
-  - schemaVersion: 1
+  - schemaVersion: { below: 2 }
 message: >-
-  The instance is at schema version 1 and the provider at 2. A full plan upgrades it, but terraform show -json fails
+  The instance is behind the provider's schema version 2. An apply upgrades it, but terraform show -json fails
   until then, and so do state commands that save to HCP Terraform.
 advice: Run terraform apply -refresh-only once with the new version, without -target. Do not raise the number by hand.
 signatures:

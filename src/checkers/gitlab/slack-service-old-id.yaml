@@ -5,10 +5,13 @@ types: [gitlab_service_slack]
 versions:
   - { introduced: 3.9.0, fixed: 3.14.0 }
 effect: error
+certainty: likely
 ordinary: true
 when:
   - { attribute: id, differsFrom: "{project}" }
-message: The id is that of the service. The provider now takes it for a project's, and so refreshes the wrong project.
+message: >-
+  The id is that of the service, and the provider now takes it for a project's. A refresh fails, forgets the service
+  or reads that of another project.
 advice: To stay on an affected version, set id to the value of project.
 signatures:
   - ["/services/slack: 403"]
@@ -19,6 +22,8 @@ patch:
     - { set: id, template: "{project}" }
 evidence:
   basis: source
-  note: The patch does what the fix in 3.14.0 does.
+  note: >-
+    3.9.0 began to read the project from the id. The patch does what the refresh in 3.14.0 does, and earlier releases
+    read only project.
   links:
     - https://github.com/gitlabhq/terraform-provider-gitlab/issues/1012
