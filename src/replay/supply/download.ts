@@ -1,17 +1,18 @@
 // Has the user's own CLI install a provider. Each download is kept as a small root with its own lock file.
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { LOCK_FILE } from '../../evidence/lock-file';
 import { CLI_OF_REGISTRY, UserCli } from '../../store/user-cli';
 import { cleanUpOnce } from '../../support/cleanup';
 import { attempt, DoctorError } from '../../support/errors';
 import { hclString } from '../../support/quote';
+import { namesTerragrunt } from '../../targets/stores';
 import type { SupplyOptions, Wanted } from './supply';
 
 export async function download(wanted: Wanted, destination: string, options: SupplyOptions): Promise<void> {
   const { provider, version, hashes, name } = wanted;
   const { env, binary, pluginDirs = [] } = options;
-  const isNamed = binary && !basename(binary).startsWith('terragrunt');
+  const isNamed = binary && !namesTerragrunt(options);
   const names = isNamed ? [binary] : [CLI_OF_REGISTRY[provider.host] ?? 'terraform', 'terraform', 'tofu'];
   const cli = UserCli.find(names, env);
   if (!cli) {

@@ -1,0 +1,52 @@
+// A stand-in for a root that has its backend and nothing else. There, state commands need no provider and no module,
+// and cannot touch the root's .terraform or lock file.
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { cleanUpOnce } from '../support/cleanup';
+import { attempt } from '../support/errors';
+
+const CONFIGURATION = /\.(tf|tofu|tftest|tofutest)(\.json|\.hcl)?$|^\.terraform(\.lock\.hcl)?$|^tests$/;
+/** Beside a backend these are leftovers, which `init` would offer to copy into it. */
+const LOCAL_STATE = /^(terraform|errored)\.tfstate/;
+
+export interface Scratch {
+  readonly folder: string;
+  remove(): void;
+}
+
+/** Private to the user: it will hold the backend's settings. */
+export function scratchFolder(): Scratch {
+  const folder = attempt(`make a directory in ${tmpdir()}`, () => mkdtempSync(join(tmpdir(), 'tfdoctor-')));
+  return { folder, remove: cleanUpOnce(() => rmSync(folder, { recursive: true, force: true })) };
+}
+
+/**
+ * Makes the stand-in under `base`, and returns its path. The root's other files are linked, with as many directories
+ * above it as `settings` climbs, so that relative paths to keys and credentials lead where they did.
+ */
+export function standIn(
+  base: string,
+  root: string,
+  files: Readonly<Record<string, string>>,
+  settings: string,
+  isLocal: boolean,
+): string {
+  const climbs = (settings.match(/(\.\.\/)+/g) ?? []).map((dots) => dots.length / 3);
+  const chain = [realpathSync(root)];
+  while (chain.length <= Math.max(0, ...climbs) && dirname(chain[0] as string) !== chain[0])
+    chain.unshift(dirname(chain[0] as string));
+  return attempt(`prepare a copy of the backend of ${root}`, () => {
+    let copy = base;
+    for (const [depth, original] of chain.entries()) {
+      copy = join(copy, basename(original) || 'top');
+      mkdirSync(copy);
+      const next = chain[depth + 1];
+      const isLinked = (name: string): boolean =>
+        next ? name !== basename(next) : !CONFIGURATION.test(name) && (isLocal || !LOCAL_STATE.test(name));
+      for (const name of readdirSync(original).filter(isLinked)) symlinkSync(join(original, name), join(copy, name));
+    }
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(copy, name), text, { flag: 'wx' });
+    return copy;
+  });
+}
