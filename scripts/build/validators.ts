@@ -8,6 +8,9 @@ const VALIDATORS: Record<string, Record<string, string>> = {
     validateResource: '#/definitions/resource',
     validateInstance: '#/definitions/instance',
   },
+  baseline: { validateBaseline: '' },
+  config: { validateConfig: '' },
+  report: { validateReport: '' },
   rule: { validateRule: '' },
 };
 

@@ -1,10 +1,15 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { check } from '../run/check';
 import { type CheckFlags, checkOptions, withCheckFlags } from './flags';
 import { emitReport } from './output';
 
 export function defineCheck(command: Command): void {
-  withCheckFlags(command).action((targets: string[], flags: CheckFlags) =>
-    emitReport(flags, () => check(checkOptions(targets, flags))),
-  );
+  withCheckFlags(command)
+    .option('--baseline <file>', 'leave out the findings that this file lists')
+    .addOption(
+      new Option('--write-baseline <file>', 'record the findings in this file')
+        .conflicts(['baseline', 'changedSince'])
+        .implies({ failOn: 'never' }),
+    )
+    .action((targets: string[], flags: CheckFlags) => emitReport(flags, () => check(checkOptions(targets, flags))));
 }

@@ -1,5 +1,6 @@
 // The options that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Shard } from '../diagnose/report';
 import { FORMATS, type Format } from '../report/formats';
 import type { CheckOptions } from '../run/options';
 import { readInput, showProgress } from './console';
@@ -25,6 +26,12 @@ export function parseSeconds(value: string): number {
 function parsePositive(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number above 0.');
   return Number(value);
+}
+
+function parseShard(value: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(value) ? value.split('/').map(Number) : [];
+  if (index < 1 || index > count) throw new InvalidArgumentError('Expected I/N, with I from 1 to N.');
+  return { index, count };
 }
 
 export const withOutputFlags = (command: Command): Command =>
@@ -63,6 +70,7 @@ export function withCheckFlags(command: Command): Command {
     .option('--plan <file>', 'output of terraform show -json PLAN')
     .option('--inventory <file>', 'what exists live; repeatable', repeatable)
     .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .option('--config <file>', 'default: the nearest .tfdoctor.yaml')
     .optionsGroup('Replay:')
     .option('--replay', 'also run each instance through the real provider')
     .option('--plugin-dir <dir>', 'take providers from here, and download none; repeatable', repeatable)
@@ -76,6 +84,11 @@ export function withCheckFlags(command: Command): Command {
     .addOption(new Option('--all-workspaces', 'every workspace of each root').conflicts('workspace'))
     .option('--recursive', 'every root module under the targets')
     .option('--exclude <glob>', 'directories to leave out; repeatable', repeatable)
+    .option(
+      '--changed-since <revision>',
+      'the roots whose provider versions changed since then, and only what that brings',
+    )
+    .option('--shard <i/n>', 'this share of the roots, such as 2/4', parseShard)
     .option('--concurrency <n>', 'roots to work on at once (default: 8)', parsePositive);
   return withOutputFlags(command);
 }

@@ -1,7 +1,7 @@
 // Prints a report in the formats asked for, and sets the exit status.
 import { writeFileSync } from 'node:fs';
 import { isAtLeast, type Report, type Severity } from '../diagnose/report';
-import { type Format, render } from '../report/formats';
+import { type Format, renderReport } from '../report/formats';
 import { errorsOf } from '../report/summary';
 import { PLAIN } from '../report/terminal';
 import { attempt, DoctorError } from '../support/errors';
@@ -29,10 +29,10 @@ export async function emitReport(flags: OutputFlags, produce: () => Promise<Repo
   for (const error of errors) complain(error);
   const wasExamined = report.targets.some(({ serial, noState }) => serial !== undefined || noState);
   if (flags.format !== 'text' || wasExamined || errors.length === 0) {
-    print(await render(flags.format, report, lookOf(1, flags.verbose)));
+    print(await renderReport(report, flags.format, lookOf(1, flags.verbose)));
   }
   for (const { format, file } of flags.output ?? []) {
-    const text = await render(format, report, { ...PLAIN, verbose: flags.verbose ?? false });
+    const text = await renderReport(report, format, { ...PLAIN, verbose: flags.verbose ?? false });
     attempt(`write ${file}`, () => writeFileSync(file, text));
   }
   const { failOn } = flags;

@@ -30,7 +30,12 @@ export const withoutPatch = (diagnosis: Diagnosis): Diagnosis => ({
 });
 
 /** Tells findings apart within one state, whatever their severity and wording. */
-export const keyOf = ({ rule, address, deposed = '', path }: Finding): string =>
+export const keyOf = ({
+  rule,
+  address,
+  deposed = '',
+  path,
+}: Pick<Finding, 'rule' | 'address' | 'deposed' | 'path'>): string =>
   `${rule} ${address} ${deposed} ${path.join('\0')}`;
 
 export function toDiagnoses(hits: readonly Hit[]): Diagnosis[] {

@@ -32,14 +32,19 @@ export class Replayer {
   }
 
   /** A provider that cannot be had becomes an error of the examination, and hides nothing else. */
-  async replay(examination: Examination, setting: Setting, root: string): Promise<Examination> {
+  async replay(
+    examination: Examination,
+    setting: Setting,
+    root: string,
+    isWanted: (inUse: ProviderInUse) => boolean,
+  ): Promise<Examination> {
     const bySubject: BySubject = groupBy(examination.diagnoses, ({ subject }) => subject);
     const errors: string[] = [];
     const replayOne = async (inUse: ProviderInUse): Promise<ProviderInUse> => {
       const instances = examination.state.resources
         .filter(({ mode, provider }) => mode === 'managed' && provider && isSameProvider(provider, inUse.provider))
         .flatMap((resource) => resource.instances);
-      if (instances.length === 0 || (setting.choices.length > 0 && inUse.judged?.from !== 'option')) return inUse;
+      if (instances.length === 0 || !isWanted(inUse)) return inUse;
       try {
         const replay = await this.replayProvider(inUse, instances, bySubject, setting, root);
         return { ...inUse, coverage: { ...inUse.coverage, replay } };

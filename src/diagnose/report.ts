@@ -103,6 +103,12 @@ export interface TargetReport {
   readonly wayThrough: readonly WayThrough[];
 }
 
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly count: number;
+}
+
 export interface Report {
   readonly reportVersion: 1;
   readonly targets: readonly TargetReport[];
@@ -110,4 +116,6 @@ export interface Report {
   readonly errors?: readonly string[];
   /** Stale ignores, recoveries and the like. They do not change the exit status. */
   readonly notices?: readonly string[];
+  /** The share of the roots that this report is of. */
+  readonly shard?: Shard;
 }

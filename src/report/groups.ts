@@ -1,7 +1,10 @@
-import { type Finding, type Report, SEVERITIES, type TargetReport } from '../diagnose/report';
+import { type Finding, type Report, SEVERITIES, type Severity, type TargetReport } from '../diagnose/report';
+import type { Location } from '../evidence/evidence';
 import { remember } from '../support/collections';
 import { formatPath } from '../support/json';
 import { oneLine } from '../support/quote';
+
+export const LABELS: Record<Severity, string> = { error: 'Error', warning: 'Warning', info: 'Note' };
 
 export interface Occurrence {
   readonly target: TargetReport;
@@ -40,6 +43,10 @@ export const subjectOf = ({ address, deposed }: Finding): string =>
 /** "yaml_body: stringData is null" */
 export const particularsOf = ({ path, detail, confirmed }: Finding): string =>
   oneLine([formatPath(path), detail].filter(Boolean).join(': ') + (confirmed ? ' (confirmed by replay)' : '')).trim();
+
+/** CI formats need a place even for a state from a backend, in a root without a lock file. */
+export const locationOf = ({ target, finding }: Occurrence): Location =>
+  finding.location ?? { file: target.root, line: 1 };
 
 /** All that there is to say of one finding, for formats that have one text for each. */
 export function describe({ target, finding }: Occurrence): string {

@@ -16,7 +16,7 @@ export function wrap(text: string, { width }: Look, indent = '  '): string[] {
   for (const word of printable(text).split(/\s+/)) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(indent + word);
+    else lines.push(indent + printable(word));
   }
   return lines;
 }

@@ -2,15 +2,19 @@ import type { Finding, Report, Severity } from '../diagnose/report';
 import { groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { count, sentences } from '../support/words';
-import { type FindingGroup, groupFindings, type Occurrence, occurrencesOf, particularsOf, subjectOf } from './groups';
+import {
+  type FindingGroup,
+  groupFindings,
+  LABELS,
+  type Occurrence,
+  occurrencesOf,
+  particularsOf,
+  subjectOf,
+} from './groups';
 import { closingLine, describeTarget, waysOf } from './summary';
 import { indented, type Look, type Style, wrap } from './terminal';
 
-const HEADINGS: Record<Severity, [string, Style]> = {
-  error: ['Error', 'red'],
-  warning: ['Warning', 'yellow'],
-  info: ['Note', 'cyan'],
-};
+const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan' };
 const MOST_ADDRESSES = 8;
 const MOST_SNIPPETS = 2;
 
@@ -30,8 +34,7 @@ export function renderText(report: Report, look: Look): string {
 }
 
 export function heading({ severity, title, rule }: Finding, { paint }: Look): string {
-  const [label, style] = HEADINGS[severity];
-  return `${paint(style, `${label}:`)} ${paint('bold', oneLine(title))} ${paint('dim', `[${oneLine(rule)}]`)}`;
+  return `${paint(STYLES[severity], `${LABELS[severity]}:`)} ${paint('bold', oneLine(title))} ${paint('dim', `[${oneLine(rule)}]`)}`;
 }
 
 export function addressLine(

@@ -2,6 +2,7 @@ import type { Report, TargetReport } from '../diagnose/report';
 import { parseState } from '../state/parse';
 import type { CheckOptions } from './options';
 import { Run } from './run';
+import { suppressorFor } from './suppress';
 import { reportOn, type Target } from './target-report';
 
 /** A root that was never applied still has a lock file and a configuration to judge. */
@@ -21,6 +22,7 @@ async function checkTarget(target: Target): Promise<TargetReport> {
   const { run, store } = target;
   const setting = run.settingFor(target);
   const bytes = await store.read();
-  const examination = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target);
-  return reportOn(target, setting, examination, { noState: !bytes });
+  const examination = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target.place.root);
+  const suppress = await suppressorFor(target, setting, examination);
+  return reportOn(target, setting, examination, { suppress, noState: !bytes });
 }

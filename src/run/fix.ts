@@ -11,6 +11,7 @@ import { refuseErroredState } from '../targets/errored-state';
 import { NO_STATE } from './check';
 import type { CheckOptions } from './options';
 import { Run } from './run';
+import { suppressorFor } from './suppress';
 import { identify, reportOn, type Target } from './target-report';
 
 /** A patch on offer. */
@@ -20,7 +21,7 @@ export interface Offer {
   preview(): string[];
 }
 
-export interface FixOptions extends CheckOptions {
+export interface FixOptions extends Omit<CheckOptions, 'baseline' | 'writeBaseline'> {
   /** Accept unsafe patches too. */
   readonly unsafe?: boolean;
   /** Patch only for these rules. A finding of severity `info` is patched only if its rule is named here. */
@@ -51,7 +52,8 @@ interface PlannedTarget {
 
 /** Works out and verifies the repairs in memory. */
 export async function planFixes(options: FixOptions = {}): Promise<FixPlan> {
-  const run = await Run.start(options);
+  // A baseline is a list of what is still to be repaired.
+  const run = await Run.start({ ...options, baseline: false, writeBaseline: undefined });
   try {
     await checkRuleIds(run, options.only);
     const outcomes = await run.forEachTarget((target) => planTarget(target, options), options.decide ? 1 : undefined);
@@ -81,12 +83,13 @@ async function planTarget(target: Target, options: FixOptions): Promise<PlannedT
   const { run, store } = target;
   const setting = run.settingFor(target);
   const bytes = await readOrRecover(target, options);
-  const found = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target);
-  const before = await reportOn(target, setting, found, { noState: !bytes });
+  const found = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target.place.root);
+  const suppress = await suppressorFor(target, setting, found);
+  const before = await reportOn(target, setting, found, { suppress, noState: !bytes });
   const { only = [], decide = ({ finding }: Offer) => options.unsafe === true || finding.fix?.safety === 'safe' } =
     options;
   const isWanted = (finding: Finding): boolean =>
-    only.length > 0 ? only.includes(finding.rule) : finding.severity !== 'info';
+    (only.length > 0 ? only.includes(finding.rule) : finding.severity !== 'info') && !suppress(finding);
   if (!bytes || found.error || !found.diagnoses.some(({ patch, finding }) => patch && isWanted(finding)))
     return { before };
 
@@ -94,7 +97,7 @@ async function planTarget(target: Target, options: FixOptions): Promise<PlannedT
   const where = { ...identify(target), lineage: before.lineage, serial: before.serial };
   const repair = await planRepair(found, {
     async examine(state) {
-      const examination = await run.examine(state, setting, target);
+      const examination = await run.examine(state, setting, target.place.root);
       if (examination.error) throw new DoctorError(examination.error);
       return examination;
     },
@@ -103,6 +106,7 @@ async function planTarget(target: Target, options: FixOptions): Promise<PlannedT
   });
   const reportWithdrawn = (examination: Examination): Promise<TargetReport> =>
     reportOn(target, setting, examination, {
+      suppress,
       diagnoses: examination.diagnoses.map((d) => withdraw(d, repair.withdrawn)),
     });
   const { bytes: repaired, patched } = repair;

@@ -1,15 +1,22 @@
 import type { ReplayOptions } from '../diagnose/replay';
+import type { PolicyOptions } from '../policy/policy';
 import type { Environment } from '../support/environment';
 import type { EvidenceOptions } from '../targets/evidence';
 import type { PlaceOptions } from '../targets/places';
 import type { AccessOptions } from '../targets/stores';
+import type { SelectionOptions } from './selection';
 
 export interface TargetOptions extends PlaceOptions, Omit<AccessOptions, 'env'> {
   /** Passed to the user's own CLI. Default: this process's. */
   readonly env?: Environment;
 }
 
-export interface CheckOptions extends TargetOptions, EvidenceOptions, Omit<ReplayOptions, 'env'> {
+export interface CheckOptions
+  extends TargetOptions,
+    SelectionOptions,
+    PolicyOptions,
+    EvidenceOptions,
+    Omit<ReplayOptions, 'env'> {
   /** Also run each instance through the real provider. */
   readonly replay?: boolean;
   /** `SOURCE@VERSION` each. Default: the versions in each root's lock file. */

@@ -7,9 +7,7 @@ import { findPlaces } from '../targets/places';
 import { openPlace } from '../targets/stores';
 import type { TargetOptions } from './options';
 
-export interface RestoreOptions
-  extends Omit<TargetOptions, 'targets' | 'recursive' | 'exclude' | 'allWorkspaces'>,
-    RestoreChoice {
+export interface RestoreOptions extends Omit<TargetOptions, 'targets' | 'recursive' | 'allWorkspaces'>, RestoreChoice {
   /** A state file or a root module's directory. Default: the current directory. */
   readonly target?: string;
   /** Asked just before the write. */

@@ -1,46 +1,65 @@
+import { dirname } from 'node:path';
 import { Catalogue } from '../checkers/catalogue';
-import { diagnose, type Examination, type Setting } from '../diagnose/diagnose';
+import { diagnose, type Examination, type ProviderInUse, type Setting } from '../diagnose/diagnose';
 import type { Replayer } from '../diagnose/replay';
 import type { Report, TargetReport } from '../diagnose/report';
+import { readLockFile } from '../evidence/lock-file';
 import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
+import { loadPolicy, type Policy } from '../policy/policy';
 import type { State } from '../state/model';
+import type { Provider } from '../state/provider-address';
 import type { Store } from '../store/store';
+import { unique } from '../support/collections';
 import { mapLimited } from '../support/concurrency';
-import { DoctorError } from '../support/errors';
+import { DoctorError, orElse } from '../support/errors';
 import { gatherEvidence, readSharedEvidence, type SharedEvidence } from '../targets/evidence';
-import { findPlaces, type Place } from '../targets/places';
+import { isDirectory, type Place } from '../targets/places';
 import { Repositories } from '../targets/repository';
 import { type AccessOptions, openPlace } from '../targets/stores';
 import type { CheckOptions } from './options';
+import { type Selection, selectPlaces } from './selection';
 import { failedTarget, type Target } from './target-report';
+
+interface Parts {
+  readonly repositories: Repositories;
+  readonly policy: Policy;
+  readonly catalogue: Catalogue;
+  readonly selection: Selection;
+  readonly replayer: Replayer | undefined;
+}
 
 /** What the targets of one command share. */
 export class Run {
-  readonly repositories = new Repositories();
   readonly notices: string[] = [];
+  readonly repositories: Repositories;
+  readonly policy: Policy;
+  readonly catalogue: Catalogue;
   private readonly choices: ProviderChoice[];
   private readonly unmetChoices: Set<ProviderChoice>;
   private readonly shared: SharedEvidence;
-  private readonly access: AccessOptions;
   private readonly closers: (() => void)[] = [];
 
   private constructor(
-    readonly options: CheckOptions,
-    readonly catalogue: Catalogue,
-    private readonly replayer: Replayer | undefined,
+    readonly options: CheckOptions & AccessOptions,
+    private readonly parts: Parts,
   ) {
+    ({ repositories: this.repositories, policy: this.policy, catalogue: this.catalogue } = parts);
     this.choices = (options.providers ?? []).map(parseChoice);
-    this.unmetChoices = new Set([...this.choices, ...(replayer?.via ?? [])]);
+    this.unmetChoices = new Set([...this.choices, ...(parts.replayer?.via ?? [])]);
     this.shared = readSharedEvidence(options);
-    this.access = { ...options, env: options.env ?? process.env };
   }
 
-  static async start(options: CheckOptions): Promise<Run> {
+  static async start(given: CheckOptions): Promise<Run> {
+    const options = { ...given, env: given.env ?? process.env };
+    const repositories = new Repositories();
+    const [first = '.'] = options.targets ?? [];
+    const starts = unique(['.', options.root ?? (isDirectory(first) ? first : dirname(first))]);
+    const policy = await loadPolicy(options, starts, repositories);
+    const catalogue = await Catalogue.open([...(policy.config?.rules ?? []), ...(options.rules ?? [])]);
+    const selection = await selectPlaces(options, policy.config, repositories, options.env);
     const replayer =
-      options.replay || options.via?.length
-        ? new (await import('../diagnose/replay')).Replayer({ ...options, env: options.env ?? process.env })
-        : undefined;
-    return new Run(options, await Catalogue.open(options.rules), replayer);
+      options.replay || options.via?.length ? new (await import('../diagnose/replay')).Replayer(options) : undefined;
+    return new Run(options, { repositories, policy, catalogue, selection, replayer });
   }
 
   /** Calls `work` for every state. One that fails becomes a report with an error, and the rest go on. */
@@ -48,7 +67,7 @@ export class Run {
     work: (target: Target) => Promise<T>,
     limit = this.options.concurrency ?? 8,
   ): Promise<(T | TargetReport)[]> {
-    const places = await findPlaces(this.options);
+    const { places } = this.parts.selection;
     let done = 0;
     const results = await mapLimited(places, limit, async (place) => {
       const outcomes = await this.inPlace(place, work);
@@ -63,7 +82,7 @@ export class Run {
       if (!(error instanceof DoctorError)) throw error;
       return failedTarget({ run: this, place, store }, error.message);
     };
-    const opened = await openPlace(place, this.access).catch(failed());
+    const opened = await openPlace(place, this.options).catch(failed());
     if (!('stores' in opened)) return [opened];
     if (opened.close) this.closers.push(opened.close);
     const outcomes: (T | TargetReport)[] = [];
@@ -76,30 +95,59 @@ export class Run {
     return { catalogue, choices, ...gatherEvidence(place.root, this.shared, store.file, place.files) };
   }
 
-  async examine(state: State, setting: Setting, { place }: Target): Promise<Examination> {
+  /** By default, replay takes the providers that the user named, or else all. */
+  async examine(
+    state: State,
+    setting: Setting,
+    root: string,
+    isReplayed = ({ judged }: ProviderInUse): boolean => this.choices.length === 0 || judged?.from === 'option',
+  ): Promise<Examination> {
     const examination = await diagnose(state, setting);
+    this.meet(examination.providers);
+    return this.parts.replayer?.replay(examination, setting, root, isReplayed) ?? examination;
+  }
+
+  private meet(named: readonly { readonly provider: Provider }[]): void {
     for (const choice of this.unmetChoices) {
-      if (examination.providers.some(({ provider }) => choice.names(provider))) this.unmetChoices.delete(choice);
+      if (named.some(({ provider }) => choice.names(provider))) this.unmetChoices.delete(choice);
     }
-    return this.replayer?.replay(examination, setting, place.root) ?? examination;
   }
 
   report(targets: readonly TargetReport[]): Report {
+    const { shard } = this.options;
+    for (const { root } of this.parts.selection.passedOver) {
+      if (this.unmetChoices.size > 0) this.meet(orElse([], () => readLockFile(root) ?? []));
+    }
     // A target that could not be read may be the one that names the provider.
     const unmet = targets.some(({ error }) => error) ? [] : [...this.unmetChoices];
     const errors = unmet.map(
       ({ text }) => `no state, plan, configuration or lock file here names the provider in ${text}.`,
     );
+    const notices = [...this.notices, ...(errors.length > 0 ? [] : this.policyNotices(targets))];
     return {
       reportVersion: 1,
       targets,
       ...(errors.length > 0 && { errors }),
-      ...(this.notices.length > 0 && { notices: this.notices }),
+      ...(notices.length > 0 && { notices }),
+      ...(shard && { shard }),
     };
   }
 
+  private policyNotices(targets: readonly TargetReport[]): string[] {
+    const { config, baseline } = this.policy;
+    const { selection, replayer } = this.parts;
+    const hasReplayed = replayer !== undefined;
+    const isComplete = selection.passedOver.length === 0 && !targets.some(({ error }) => error);
+    const scope = {
+      roots: selection.places.map(({ root }) => root),
+      tops: isComplete ? selection.tops : [],
+      hasReplayed,
+    };
+    return [...(config?.ignores.staleNotices(scope) ?? []), ...(baseline?.conclude(targets, hasReplayed) ?? [])];
+  }
+
   close(): void {
-    this.replayer?.close();
+    this.parts.replayer?.close();
     for (const close of this.closers.splice(0)) close();
   }
 }

@@ -5,13 +5,15 @@ import { waysThrough } from '../diagnose/way-through';
 import { judgedVersion } from '../evidence/provider-versions';
 import type { Store } from '../store/store';
 import { count } from '../support/words';
+import type { BumpedPlace } from '../targets/bumps';
 import type { Place } from '../targets/places';
 import { publisher } from './publish';
 import type { Run } from './run';
+import type { Suppression, Suppressor } from './suppress';
 
 export interface Target {
   readonly run: Run;
-  readonly place: Place;
+  readonly place: Place | BumpedPlace;
   readonly store: Store;
 }
 
@@ -40,13 +42,26 @@ export const failedTarget = (target: Located, error: string): TargetReport => ({
   wayThrough: [],
 });
 
+interface Particulars {
+  readonly suppress: Suppressor;
+  /** In place of the examination's own. */
+  readonly diagnoses?: readonly Diagnosis[];
+  readonly noState?: boolean;
+}
+
 export async function reportOn(
   target: Target,
   setting: Setting,
   examination: Examination,
-  { diagnoses = examination.diagnoses, noState = false }: { diagnoses?: readonly Diagnosis[]; noState?: boolean } = {},
+  { diagnoses: all = examination.diagnoses, noState = false, suppress }: Particulars,
 ): Promise<TargetReport> {
   const { state } = examination;
+  const suppressed: Partial<Record<Suppression, number>> = {};
+  const diagnoses = all.filter(({ finding }) => {
+    const reason = suppress(finding);
+    if (reason) suppressed[reason] = (suppressed[reason] ?? 0) + 1;
+    return !reason;
+  });
   const identity = identify(target);
   const publish = target.run.options.brief ? undefined : await publisher(target, identity.id, setting, examination);
   return {
@@ -55,6 +70,7 @@ export async function reportOn(
     error: examination.error,
     coverage: coverageOf(target.store, examination, noState),
     findings: diagnoses.map((diagnosis) => publish?.(diagnosis) ?? diagnosis.finding),
+    ...(diagnoses.length < all.length && { suppressed }),
     wayThrough: waysThrough(
       diagnoses,
       (provider) => judgedVersion(provider, setting.choices, setting.evidence.lockFile)?.version,

@@ -29,3 +29,12 @@ export function attempt<T>(action: string, operation: () => T): T {
     throw error instanceof DoctorError ? error : new DoctorError(`cannot ${action}: ${causeOf(error)}`);
   }
 }
+
+/** For a look at a file whose faults are reported elsewhere. */
+export function orElse<T>(fallback: T, read: () => T): T {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

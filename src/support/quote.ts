@@ -8,8 +8,12 @@ export const unicodeEscape = (character: string): string => {
   return code > 0xffff ? `\\U${code.toString(16).padStart(8, '0')}` : `\\u${code.toString(16).padStart(4, '0')}`;
 };
 
-/** Escapes what a terminal would act on, except line feeds. */
-export const printable = (text: string): string => text.replace(UNPRINTABLE, unicodeEscape);
+/** GitHub Actions and Azure Pipelines obey `##[…]` anywhere in a line, and the first `::…` at the start of one. */
+const RUNNER_COMMAND = /(?<=##(?:vso)?)\[|(?<=^[ \t]{0,20}):(?=:)/gm;
+
+/** Escapes what a terminal or a CI runner would act on, except line feeds. */
+export const printable = (text: string): string =>
+  text.replace(UNPRINTABLE, unicodeEscape).replace(RUNNER_COMMAND, unicodeEscape);
 
 export const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, normalize, relative, resolve, sep } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
-import { DoctorError } from '../support/errors';
+import { DoctorError, orElse } from '../support/errors';
 import { type Place, WORKSPACES_FOLDER } from './places';
 
 const CACHES = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules', 'terraform.d', WORKSPACES_FOLDER]);
@@ -39,6 +39,7 @@ export function discoverRoots(top: string, isExcluded: (folder: string) => boole
     }
   }
 
+  // A file that cannot be read is reported when its root is examined.
   const undecided = candidates.filter(({ isSure }) => !isSure);
   const called = new Set(
     undecided.length > 0 ? candidates.flatMap(({ files }) => orElse([], files.calledFolders)) : [],
@@ -49,13 +50,4 @@ export function discoverRoots(top: string, isExcluded: (folder: string) => boole
   const roots = candidates.filter((candidate) => candidate.isSure || !isChild(candidate));
   if (roots.length === 0) throw new DoctorError(`there is no root module under ${top}.`);
   return roots.sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-/** A file that cannot be read is reported when its root is examined. */
-function orElse<T>(fallback: T, read: () => T): T {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
 }

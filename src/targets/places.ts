@@ -22,11 +22,9 @@ export interface PlaceOptions {
   readonly root?: string;
   /** Take every root module under the directories named. */
   readonly recursive?: boolean;
-  /** Glob patterns of directories that `recursive` leaves out, relative to the current directory. */
-  readonly exclude?: readonly string[];
 }
 
-function isDirectory(path: string): boolean {
+export function isDirectory(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

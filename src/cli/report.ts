@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import type { Report } from '../diagnose/report';
+import { mergeReports, readReport } from '../report/merge';
+import { DoctorError } from '../support/errors';
+import { withOutputFlags } from './flags';
+import { emitReport, type OutputFlags } from './output';
+
+export function defineReport(command: Command): void {
+  withOutputFlags(command.argument('<file...>', 'reports written with --format json')).action(
+    (files: string[], flags: OutputFlags) => emitReport(flags, async () => mergeReports(files.map(readOrComplain))),
+  );
+}
+
+/** One unreadable file hides none of the others. */
+function readOrComplain(file: string): Report {
+  try {
+    return readReport(file);
+  } catch (error) {
+    if (!(error instanceof DoctorError)) throw error;
+    return { reportVersion: 1, targets: [], errors: [error.message] };
+  }
+}

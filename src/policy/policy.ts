@@ -1,0 +1,48 @@
+// What a team has decided about its findings: the config file and the baseline. Neither is loaded unless it exists.
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Repositories } from '../targets/repository';
+import type { Baseline } from './baseline';
+import type { Config } from './config';
+
+const CONFIG_NAMES = ['.tfdoctor.yaml', '.tfdoctor.yml'];
+
+export interface PolicyOptions {
+  /** Default: the nearest `.tfdoctor.yaml` from the current directory up to the top of its repository. `false`: none. */
+  readonly config?: string | false;
+  /** Leave out the findings that this file lists. Default: the config file's. `false`: none. */
+  readonly baseline?: string | false;
+  /** Record the findings in this file. */
+  readonly writeBaseline?: string;
+}
+
+export interface Policy {
+  readonly config: Config | undefined;
+  readonly baseline: Baseline | undefined;
+}
+
+/** The config file is looked for from each of `starts` in turn. */
+export async function loadPolicy(
+  options: PolicyOptions,
+  starts: readonly string[],
+  repositories: Repositories,
+): Promise<Policy> {
+  const file = options.config ?? starts.flatMap((start) => findConfig(resolve(start), repositories) ?? [])[0];
+  const config = file ? (await import('./config')).readConfig(file) : undefined;
+  const baseline = options.writeBaseline ?? options.baseline ?? config?.baseline;
+  return {
+    config,
+    baseline: baseline
+      ? new (await import('./baseline')).Baseline(baseline, Boolean(options.writeBaseline))
+      : undefined,
+  };
+}
+
+function findConfig(folder: string, repositories: Repositories): string | undefined {
+  const file = CONFIG_NAMES.map((name) => join(folder, name)).find(existsSync);
+  if (file) return relative('.', file);
+  // Outside a repository, a file further up may be anyone's.
+  return repositories.topOf(folder) && !existsSync(join(folder, '.git')) && dirname(folder) !== folder
+    ? findConfig(dirname(folder), repositories)
+    : undefined;
+}

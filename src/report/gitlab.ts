@@ -1,0 +1,37 @@
+// GitLab's Code Quality report.
+import type { Report, Severity } from '../diagnose/report';
+import { sha256 } from '../support/hash';
+import { oneLine } from '../support/quote';
+import { describe, locationOf, occurrencesOf } from './groups';
+
+const SEVERITIES: Record<Severity, string> = { error: 'critical', warning: 'major', info: 'info' };
+
+export function renderGitlab(report: Report): string {
+  // Left out, a state that could not be read would show as one whose findings were resolved.
+  const failures = [
+    ...(report.errors ?? []).map((error) => ({ error, id: error, root: '.' })),
+    ...report.targets,
+  ].flatMap(({ error, id, root }) =>
+    error
+      ? {
+          description: oneLine(error),
+          check_name: 'tfdoctor/could-not-run',
+          fingerprint: sha256(`could-not-run ${id}`).slice(0, 32),
+          severity: 'blocker',
+          location: { path: root, lines: { begin: 1 } },
+        }
+      : [],
+  );
+  const findings = occurrencesOf(report).map((occurrence) => {
+    const { rule, fingerprint, severity } = occurrence.finding;
+    const { file, line } = locationOf(occurrence);
+    return {
+      description: describe(occurrence),
+      check_name: rule,
+      fingerprint,
+      severity: SEVERITIES[severity],
+      location: { path: file, lines: { begin: line } },
+    };
+  });
+  return `${JSON.stringify([...failures, ...findings], null, 2)}\n`;
+}
