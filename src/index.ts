@@ -9,7 +9,10 @@ export type {
   TargetReport,
   WayThrough,
 } from './diagnose/report';
+export { type Format, renderReport } from './report/formats';
+export { mergeReports } from './report/merge';
 export { check } from './run/check';
+export { type ExplainOptions, type Explanation, explain } from './run/explain';
 export { applyFixes, type FixOptions, type FixPlan, type Offer, planFixes } from './run/fix';
 export type { CheckOptions } from './run/options';
 export { backupsOf, type RestoreOptions, type RestoreResult, restore } from './run/restore';

@@ -13,6 +13,8 @@ const COMMANDS: Record<string, [description: string, load: () => Promise<Definit
   ],
   fix: ['Repair the state, with a backup.', async () => (await import('./fix')).defineFix],
   restore: ['Put a backup back.', async () => (await import('./restore')).defineRestore],
+  explain: ['Say what a crash or error log is about.', async () => (await import('./explain')).defineExplain],
+  report: ['Merge JSON reports into any format.', async () => (await import('./report')).defineReport],
   rules: ['List the rules, show one, or write your own.', async () => (await import('./rules')).defineRules],
 };
 

@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { renderExplanation } from '../report/explanation';
+import { type ExplainOptions, explain } from '../run/explain';
+import { attempt, DoctorError } from '../support/errors';
+import { decodeText, readText } from '../support/text';
+import { complain, lookOf, print, readInput } from './console';
+import { repeatable, withAccessFlags } from './flags';
+
+type ExplainFlags = Omit<ExplainOptions, 'log'> & { readonly format: 'text' | 'json'; readonly inventory?: string[] };
+
+export function defineExplain(command: Command): void {
+  command
+    .argument('<log>', 'a crash or error log, or - for standard input')
+    .option('--state <target>', "a state file or a root module's directory, to name the guilty instances")
+    .option('--plan <file>', 'output of terraform show -json PLAN')
+    .option('--inventory <file>', 'what exists live; repeatable', repeatable)
+    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'));
+  withAccessFlags(command).action(async (file: string, flags: ExplainFlags) => {
+    if (file === '-' && flags.state === '-')
+      throw new DoctorError('the log and the state cannot both come from standard input.');
+    const piped = file === '-' ? await readInput() : undefined;
+    const log = piped ? attempt('read standard input', () => decodeText(piped)) : readText(file);
+    const explanation = await explain({
+      ...flags,
+      log,
+      inventories: flags.inventory,
+      input: readInput,
+      env: process.env,
+    });
+    const { matches, errors = [] } = explanation;
+    for (const error of errors) complain(error);
+    const hasState = flags.state !== undefined && errors.length === 0;
+    print(
+      flags.format === 'json'
+        ? `${JSON.stringify(explanation, null, 2)}\n`
+        : renderExplanation(explanation, hasState, lookOf(1)),
+    );
+    process.exitCode = errors.length > 0 ? 1 : matches.length > 0 ? 2 : 0;
+  });
+}

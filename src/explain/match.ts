@@ -1,0 +1,59 @@
+// Which rules a log is about. A signature is not enough: the log must not point at another provider or type.
+import type { Version } from '../evidence/version';
+import { standingOf } from '../rules/ranges';
+import type { RuleInfo } from '../rules/rule';
+import { unique } from '../support/collections';
+import { type LogFacts, squash } from './log-facts';
+
+export interface LogMatch {
+  readonly rule: RuleInfo;
+  /** The rule's provider, as `namespace/type`. */
+  readonly provider: string | undefined;
+  readonly version: Version | undefined;
+  /** False if the log's version is not one that the rule knows to be affected. */
+  readonly isInRange: boolean;
+  /** The instances that the log itself blames. */
+  readonly addresses: readonly string[];
+}
+
+const typeOf = (source: string): string => source.split('/').at(-1) as string;
+
+/** The best first. */
+export function matchRules(rules: readonly RuleInfo[], facts: LogFacts): LogMatch[] {
+  const scored = rules.flatMap((rule) => matchRule(rule, facts) ?? []).sort((a, b) => b.score - a.score);
+  // One that the version speaks against is worth naming only if there is no other.
+  return scored.filter(({ isInRange }) => isInRange || !scored[0]?.isInRange);
+}
+
+function matchRule(rule: RuleInfo, facts: LogFacts): (LogMatch & { score: number }) | undefined {
+  const signatures = (rule.signatures ?? [])
+    .map((texts) => texts.map(squash))
+    .filter((texts) => texts.every((text) => facts.squashed.includes(text)));
+  if (signatures.length === 0) return undefined;
+  const named = rule.providers.filter((source) => facts.providers.has(typeOf(source)));
+  const provider =
+    named.find(
+      (source) =>
+        facts.squashed.toLowerCase().includes(source.replace('/', '/terraform-provider-')) ||
+        facts.squashed.toLowerCase().includes(source),
+    ) ??
+    named[0] ??
+    rule.providers[0];
+  const errors = facts.errors.filter(({ squashed }) =>
+    signatures.some((texts) => texts.every((text) => squashed.includes(text))),
+  );
+  const blamed = errors.filter(({ type }) => type !== undefined);
+  const isOwnType = (type = ''): boolean =>
+    rule.types?.includes(type) ?? (!provider || type.startsWith(`${typeOf(provider).replace(/-(beta|alpha)$/, '')}_`));
+  const own = blamed.filter(({ type }) => isOwnType(type));
+  const hasCrashed = rule.providers.some((source) => facts.crashed.includes(typeOf(source)));
+  if (blamed.length > 0 && own.length === 0) return undefined;
+  if (provider && own.length === 0 && facts.crashed.length > 0 && !hasCrashed) return undefined;
+
+  const version = provider ? facts.providers.get(typeOf(provider)) : undefined;
+  const ranges = rule.versions?.filter((range) => !range.provider || range.provider === provider);
+  const isInRange = !ranges || ['affected', 'near', 'unknown'].includes(standingOf(version, ranges));
+  const support = Number(isInRange) * 4 + Number(own.length > 0 || hasCrashed) * 2 + Number(named.length > 0);
+  const score = support * 1000 + Math.max(...signatures.map((texts) => texts.join('').length));
+  return { rule, provider, version, isInRange, addresses: unique(own.map(({ address }) => address as string)), score };
+}

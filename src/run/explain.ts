@@ -1,0 +1,136 @@
+import { Catalogue } from '../checkers/catalogue';
+import type { Finding } from '../diagnose/report';
+import { cleanLog } from '../explain/clean-log';
+import { factsOf, type LogFacts } from '../explain/log-facts';
+import { type LogMatch, matchRules } from '../explain/match';
+import { describeRange } from '../rules/ranges';
+import { unique } from '../support/collections';
+import { DoctorError } from '../support/errors';
+import { shellWord } from '../support/quote';
+import { sentences } from '../support/words';
+import { check } from './check';
+import type { CheckOptions } from './options';
+
+export interface ExplainOptions
+  extends Pick<
+    CheckOptions,
+    'rules' | 'root' | 'plan' | 'inventories' | 'workspace' | 'binary' | 'init' | 'backendConfig' | 'env' | 'input'
+  > {
+  /** The log's text. */
+  readonly log: string;
+  /** A state file or a root module's directory in which to look for the guilty instances. */
+  readonly state?: string;
+}
+
+export interface ExplainedMatch {
+  readonly rule: string;
+  readonly title: string;
+  readonly provider: string | null;
+  /** As the log gives it. */
+  readonly version: string | null;
+  readonly message: string;
+  readonly advice: string;
+  readonly link?: string;
+  /** From the state if one was given, else from the log. */
+  readonly addresses: readonly string[];
+}
+
+/** What the log shows. It holds none of the log's free text, which may quote secrets. */
+export interface LogSummary {
+  readonly crashed: readonly { readonly provider: string; readonly version: string | null }[];
+  readonly panic: { readonly kind: string | null; readonly frames: readonly string[] } | null;
+  readonly errors: number;
+  readonly addresses: readonly string[];
+  /** Instances that were only under way when the provider died. */
+  readonly bystanders: number;
+  /** The replay that would name the guilty instance. */
+  readonly command: string;
+}
+
+export interface Explanation {
+  /** The best first. */
+  readonly matches: readonly ExplainedMatch[];
+  readonly log: LogSummary;
+  /** Why the state could not be examined. */
+  readonly errors?: readonly string[];
+}
+
+export async function explain(options: ExplainOptions): Promise<Explanation> {
+  const facts = factsOf(cleanLog(options.log));
+  const errors = new Set<string>();
+  const matches: ExplainedMatch[] = [];
+  let input: Promise<Buffer> | undefined;
+  const once = { ...options, input: options.input && (() => (input ??= options.input?.() as Promise<Buffer>)) };
+  for (const match of matchRules(await (await Catalogue.open(options.rules)).all(), facts)) {
+    const found = await findingsOf(match, once).catch((error: Error) => {
+      if (!(error instanceof DoctorError)) throw error;
+      errors.add(error.message);
+      return undefined;
+    });
+    matches.push(describeMatch(match, found));
+  }
+  // Where rules share a signature, the state tells which it is.
+  if (options.state) matches.sort((a, b) => Number(b.addresses.length > 0) - Number(a.addresses.length > 0));
+  return { matches, log: summaryOf(facts, options.state), ...(errors.size > 0 && { errors: [...errors] }) };
+}
+
+async function findingsOf(
+  { rule, provider, version, isInRange }: LogMatch,
+  options: ExplainOptions,
+): Promise<Finding[] | undefined> {
+  if (!options.state) return undefined;
+  // The lock file may have moved on since the crash, so the state is judged at a version that has the fault.
+  const range = rule.versions?.find((candidate) => !candidate.provider || candidate.provider === provider);
+  const judged = (isInRange ? version?.text : undefined) ?? range?.introduced ?? range?.last ?? '0.0.1';
+  const providers = unique(rule.providers.map((source) => `${source.split('/').at(-1)}@${judged}`));
+  const terraformVersion = !provider && range ? judged : undefined;
+  const [target] = (
+    await check({ ...options, targets: [options.state], providers, terraformVersion, brief: true, config: false })
+  ).targets;
+  if (target?.error) throw new DoctorError(target.error);
+  return target?.findings.filter((finding) => finding.rule === rule.id);
+}
+
+function describeMatch(
+  { rule, provider, version, isInRange, addresses }: LogMatch,
+  found: Finding[] | undefined,
+): ExplainedMatch {
+  const ranges = rule.versions?.filter((range) => !range.provider || range.provider === provider) ?? [];
+  const release = ranges.at(-1)?.recommended ?? ranges.at(-1)?.fixed;
+  const patch = found?.find(({ fix }) => fix)?.fix;
+  const name = provider ?? 'Terraform';
+  return {
+    rule: rule.id,
+    title: rule.title,
+    provider: provider ?? null,
+    version: version?.text ?? null,
+    message: sentences(
+      rule.message,
+      ranges.length > 0 && `Affects ${name} ${ranges.map(describeRange).join(' and ')}.`,
+      !isInRange &&
+        `The log is of ${version?.text}, which is not known to have this fault, so the cause may be another.`,
+    ),
+    advice: sentences(
+      isInRange && release && `Upgrade to ${release} or later, which needs no patch.`,
+      rule.advice,
+      patch?.summary && `\`tfdoctor fix\` has a patch (${patch.safety}): ${patch.summary}.`,
+    ),
+    link: rule.evidence.links[0],
+    addresses: found ? unique(found.map(({ address }) => address).filter(Boolean)) : addresses,
+  };
+}
+
+function summaryOf({ crashed, providers, panic, errors, bystanders }: LogFacts, state: string | undefined): LogSummary {
+  const versions = crashed.map((provider) => ({ provider, version: providers.get(provider)?.text ?? null }));
+  const choices = versions.flatMap(({ provider, version }) =>
+    version ? ['--provider', `${provider}@${version}`] : [],
+  );
+  return {
+    crashed: versions,
+    panic: panic ? { kind: panic.kind ?? null, frames: panic.frames.slice(0, 3) } : null,
+    errors: errors.length,
+    addresses: unique(errors.flatMap(({ address }) => address ?? [])),
+    bystanders,
+    command: ['tfdoctor', 'check', ...(state ? [state] : []), ...choices, '--replay'].map(shellWord).join(' '),
+  };
+}
