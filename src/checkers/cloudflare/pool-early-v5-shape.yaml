@@ -4,7 +4,6 @@ provider: cloudflare/cloudflare
 types: [cloudflare_load_balancer_pool]
 versions:
   - { introduced: 5.19.0, fixed: 5.20.0 }
-via: 5.18.0
 effect: error
 ordinary: true
 when:
