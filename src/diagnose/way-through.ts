@@ -33,7 +33,10 @@ export function waysThrough(
       version: version?.text ?? null,
       avoid: sorted.map(([versions, { rules }]) => ({ versions, rules: [...rules] })),
       nearestClear: version ? nearestClear(version, ranges) : null,
-      passThrough: unique(found.flatMap(({ rule }) => rule.via ?? [])).sort((a, b) => compareTo(parsed(a), b)),
+      // Where a later release reads the state as it is, no stop on the way is needed.
+      passThrough: unique(found.flatMap(({ rule, ranges }) => (ranges.at(-1)?.fixed ? [] : (rule.via ?? [])))).sort(
+        (a, b) => compareTo(parsed(a), b),
+      ),
     };
   });
 }
