@@ -1,4 +1,6 @@
+import { MOVED_BLOCK, typeAfterMoves } from '../evidence/configuration/moves';
 import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
+import type { Outcome } from '../replay/outcome';
 import { canCutNetwork } from '../replay/plugin/sandbox';
 import { type SessionOptions, Sessions } from '../replay/sessions';
 import { want } from '../replay/supply/supply';
@@ -20,6 +22,8 @@ export interface ReplayOptions extends SessionOptions {
 }
 
 type BySubject = Map<Diagnosis['subject'], Diagnosis[]>;
+
+const lacksType = (outcome: Outcome): boolean => outcome.status === 'failed' && outcome.failure.kind === 'removed-type';
 
 /** Adds the real providers' verdicts to the rules'. */
 export class Replayer {
@@ -73,7 +77,7 @@ export class Replayer {
     { provider, judged, coverage }: ProviderInUse,
     instances: readonly Instance[],
     bySubject: BySubject,
-    { evidence }: Setting,
+    { evidence, files }: Setting,
     root: string,
   ): Promise<ReplayCoverage> {
     if (!judged) {
@@ -100,6 +104,7 @@ export class Replayer {
       ranges,
       showOutput: this.options.showProviderOutput ?? false,
     };
+    const moves = outcomes.some(lacksType) && files.mayMention(MOVED_BLOCK) ? (await files.load()).moves : [];
     const notReplayed: ReplayCoverage['notReplayed'][number][] = [];
     let inferred = 0;
     for (const [index, outcome] of outcomes.entries()) {
@@ -107,6 +112,8 @@ export class Replayer {
       const expected = bySubject.get(instance) ?? [];
       if (outcome.status === 'unchecked') {
         notReplayed.push({ address: instance.address, reason: outcome.reason });
+      } else if (lacksType(outcome) && typeAfterMoves(instance.resource, moves) !== instance.resource.type) {
+        notReplayed.push({ address: instance.address, reason: 'a `moved` block gives them another type' });
       } else if (outcome.status === 'failed') {
         if (outcome.isInferred) inferred++;
         const patch = await patchVia(instance, stones, session);

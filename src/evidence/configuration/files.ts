@@ -10,7 +10,7 @@ export const NO_CONFIGURATION: ConfigurationFiles = {
   mayRequire: () => false,
   mayHaveBackend: () => false,
   calledFolders: () => [],
-  load: async () => ({ resources: [], requirements: [], modules: [], vacated: [], problems: [] }),
+  load: async () => ({ resources: [], requirements: [], modules: [], vacated: [], moves: [], problems: [] }),
   backend: async () => undefined,
 };
 

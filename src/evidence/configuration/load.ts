@@ -8,6 +8,7 @@ import {
   type ConfiguredModule,
   type ConfiguredResource,
   isConfigObject,
+  type Move,
   type Requirement,
   UNKNOWN,
 } from './model';
@@ -19,6 +20,7 @@ import { type Block, bareText } from './syntax';
 
 /** Modules that each call the next twice double with every level. */
 const MOST_MODULES = 10_000;
+const INSTANCE_KEYS = /\[(\d+|\\?".*?")\]/g;
 
 interface Visit {
   readonly address: string;
@@ -34,6 +36,7 @@ export async function load(root: string, sourcesIn: (folder: string) => Source[]
   const requirements: Requirement[] = [];
   const modules: ConfiguredModule[] = [];
   const vacated: string[] = [];
+  const moves: Move[] = [];
   const problems = new Map<string, ConfigurationProblem>();
   const note = (found: ConfigurationProblem): void =>
     void problems.set(`${found.location.file}:${found.location.line}`, found);
@@ -55,8 +58,9 @@ export async function load(root: string, sourcesIn: (folder: string) => Source[]
       if (provider) resources.push({ address: prefix + name, provider, ...describeResource({ block, scope }, calls) });
     }
     for (const block of [...blocksOf(files, 'moved', 0), ...blocksOf(files, 'removed', 0)]) {
-      const from = bareText(attributeOf(block, 'from'));
-      if (from) vacated.push(prefix + from.replace(/\[(\d+|\\?".*?")\]/g, ''));
+      const [from, to] = ['from', 'to'].map((end) => bareText(attributeOf(block, end))?.replace(INSTANCE_KEYS, ''));
+      if (from) vacated.push(prefix + from);
+      if (from && to) moves.push({ from: prefix + from, to: prefix + to });
     }
     for (const [name, block] of namedBlocks(files, 'module', 1)) {
       const source = attributeOf(block, 'source');
@@ -75,7 +79,7 @@ export async function load(root: string, sourcesIn: (folder: string) => Source[]
       modules.push({ address: child, isRead: false, providerBlocks: [] });
     }
   }
-  return { resources, requirements, modules, vacated, problems: [...problems.values()] };
+  return { resources, requirements, modules, vacated, moves, problems: [...problems.values()] };
 }
 
 function obstacleTo(trail: readonly string[], sources: readonly Source[], moduleCount: number): string | undefined {

@@ -38,6 +38,12 @@ export interface ConfiguredModule {
   readonly providerBlocks: readonly { readonly provider: Provider; readonly alias: string | undefined }[];
 }
 
+/** A `moved` block. Both ends are in full and without instance keys. */
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
 /** A part of the configuration that was left out. */
 export interface ConfigurationProblem {
   readonly location: Location;
@@ -53,6 +59,7 @@ export interface Configuration {
   readonly modules: readonly ConfiguredModule[];
   /** What `moved` and `removed` blocks take away from: resources and modules, in full and without instance keys. */
   readonly vacated: readonly string[];
+  readonly moves: readonly Move[];
   readonly problems: readonly ConfigurationProblem[];
 }
 

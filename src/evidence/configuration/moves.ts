@@ -1,0 +1,25 @@
+import type { Resource } from '../../state/model';
+import { unkeyedModule } from '../../state/traversal';
+import type { Move } from './model';
+
+/** For `mayMention`. */
+export const MOVED_BLOCK = 'moved';
+
+/** The type that a stored resource has after all `moved` blocks, its modules' included. */
+export function typeAfterMoves(resource: Resource, moves: readonly Move[]): string {
+  if (moves.length === 0) return resource.type;
+  const module = unkeyedModule(resource.module);
+  let address = `${module && `${module}.`}${resource.localAddress}`;
+  // Each block applies once, which also ends a cycle.
+  const unused = new Set(moves);
+  for (let hasMoved = true; hasMoved; ) {
+    hasMoved = false;
+    for (const move of unused) {
+      if (address !== move.from && !address.startsWith(`${move.from}.`)) continue;
+      address = move.to + address.slice(move.from.length);
+      unused.delete(move);
+      hasMoved = true;
+    }
+  }
+  return address.split('.').at(-2) ?? resource.type;
+}
