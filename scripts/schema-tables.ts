@@ -46,7 +46,8 @@ async function sample(type: string, releases: string[]): Promise<Samples> {
 async function main(wanted: string[]): Promise<void> {
   for (const type of wanted.length > 0 ? wanted : Object.keys(RELEASES)) {
     const releases = RELEASES[type]?.split(' ');
-    if (!releases) throw new Error(`no releases of ${type} are listed; choose from ${Object.keys(RELEASES).join(', ')}`);
+    if (!releases)
+      throw new Error(`no releases of ${type} are listed; choose from ${Object.keys(RELEASES).join(', ')}`);
     writeFileSync(`src/checkers/schemas/${type}.json`, `${JSON.stringify(await sample(type, releases), null, 1)}\n`);
   }
 }

@@ -2,9 +2,11 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import type { RuleDocument } from '../../src/rules/yaml/document';
 import { readRuleFolder } from '../../src/rules/yaml/read';
 import { remember, toList, unique } from '../../src/support/collections';
+import { writeSchemaTables } from './schema-tables';
 
 export function writeAssets(): void {
   writeRules();
+  writeSchemaTables();
   copyGrammar();
 }
 

@@ -8,7 +8,7 @@ import type { Provider } from '../state/provider-address';
 import { assetPath } from '../support/assets';
 import { remember, unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
-import { CODED_RULES } from './coded';
+import { CODED_RULES, TABLE_RULES } from './coded';
 import { CORE_RULES } from './core';
 
 /** The built-in rules and the user's. A provider's are read when it is first met, so their number costs nothing. */
@@ -37,6 +37,7 @@ export class Catalogue {
   async all(): Promise<Rule[]> {
     const types = unique([
       ...CODED_RULES.keys(),
+      ...TABLE_RULES.keys(),
       ...readdirSync(assetPath('rules')).map((file) => basename(file, '.json')),
     ]);
     const builtIn = await Promise.all(types.sort().map((type) => this.ofType(type)));
@@ -49,7 +50,8 @@ export class Catalogue {
       const file = assetPath(`rules/${type}.json`);
       const documents: RuleDocument[] = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : [];
       const coded = (await CODED_RULES.get(type)?.())?.default ?? [];
-      return [...coded, ...documents.map((document) => interpretRule(document, nativePatterns))];
+      const tabled = (await TABLE_RULES.get(type)?.())?.default ?? [];
+      return [...coded, ...tabled, ...documents.map((document) => interpretRule(document, nativePatterns))];
     });
   }
 }

@@ -6,3 +6,20 @@ export const CODED_RULES = new Map<string, () => Promise<{ default: Rule[] }>>([
   ['kubectl', () => import('./kubectl')],
   ['tanzu-mission-control', () => import('./tanzu-mission-control')],
 ]);
+
+const fromTable = (source: string, editions?: string[]) => async () => ({
+  default: (await import('./schemas')).schemaRules(source, editions),
+});
+const google = fromTable('hashicorp/google', ['hashicorp/google-beta']);
+
+/** The rules made from a table of the provider's resource types, which is read just as late. */
+export const TABLE_RULES = new Map([
+  ['aws', fromTable('hashicorp/aws')],
+  ['azurerm', fromTable('hashicorp/azurerm')],
+  ['cloudflare', fromTable('cloudflare/cloudflare')],
+  ['google', google],
+  ['google-beta', google],
+  ['helm', fromTable('hashicorp/helm')],
+  ['kubernetes', fromTable('hashicorp/kubernetes')],
+  ['vault', fromTable('hashicorp/vault')],
+]);

@@ -64,7 +64,7 @@ export function toDiagnoses(hits: readonly Hit[]): Diagnosis[] {
       message,
       advice,
       snippet,
-      link: rule.evidence.links[0],
+      link: fault.link ?? rule.evidence.links[0],
       fix: fixOf(patch),
     };
     const provider = bound.provider ?? fault.provider ?? subject?.provider;

@@ -85,6 +85,7 @@ export interface Fault {
   readonly advice?: string;
   readonly effect?: Effect;
   readonly versions?: readonly VersionRange[];
+  readonly link?: string;
   /** Commands or HCL to paste. */
   readonly snippet?: string;
   /** For a core rule's fault that concerns a provider and has no subject. */

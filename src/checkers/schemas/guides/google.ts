@@ -1,0 +1,33 @@
+// No build of google-beta is sampled. Its source at the same tags loses the same types, except where `provider` is set.
+import { fileIn, type Guide } from './guide';
+
+const file = fileIn('hashicorp/terraform-provider-google');
+const guide = (major: number): string => file('v7.45.0', `website/docs/guides/version_${major}_upgrade.html.markdown`);
+
+export const google: Guide = {
+  removals: [
+    { release: '3.0.0', link: guide(3) },
+    { release: '4.0.0', provider: 'hashicorp/google', link: guide(4) },
+    {
+      release: '4.13.0',
+      provider: 'hashicorp/google',
+      types:
+        'compute_backend_service_iam_binding compute_backend_service_iam_member compute_backend_service_iam_policy',
+      link: file('v4.13.0', 'google/provider.go'),
+    },
+    { release: '5.0.0', link: guide(5) },
+    { release: '5.0.0', provider: 'hashicorp/google-beta', types: 'firebase_project_location', link: guide(5) },
+    { release: '6.0.0', link: guide(6) },
+    { release: '7.0.0', link: guide(7) },
+  ],
+  successors: {
+    datastore_index: 'firestore_index',
+    // As the type's deprecation message says. The guide misnames it.
+    identity_platform_project_default_config: 'identity_platform_config',
+  },
+  remarks: {
+    beyondcorp_application: 'Its replacement is a new object, a google_beyondcorp_security_gateway_application.',
+    project_services: 'Then import each service as a google_project_service.',
+    tpu_node: 'Its replacement is a new object, a google_tpu_v2_vm.',
+  },
+};

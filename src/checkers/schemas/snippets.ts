@@ -1,0 +1,62 @@
+// HCL for objects whose type is gone. The snippets of one state can be pasted together into its root module.
+import { formatKey, type Instance, type Resource } from '../../state/model';
+import { OPENTOFU_REGISTRY } from '../../state/provider-address';
+import { isName, parseTraversal, unkeyedModule } from '../../state/traversal';
+import { printable, shellWord } from '../../support/quote';
+import type { Removal } from './table';
+
+export type Cure = 'forget' | 'import' | 'move';
+
+type Particulars = Pick<Removal, 'introduced' | 'successors' | 'movableSince'>;
+
+interface Addresses {
+  /** As a `removed` block wants it. */
+  readonly unkeyed: string;
+  /** With the keys of its modules, under any type. */
+  as(type: string): string;
+}
+
+/** Writes each block once: a resource's with its first instance, and nothing twice for the instances of a module. */
+export function snippetWriter(): (instance: Instance, cure: Cure, removal: Particulars) => string | undefined {
+  const forgotten = new Set<string>();
+  let current: Resource | undefined;
+  let addresses: Addresses | undefined;
+  return ({ resource, key, deposed }, cure, { introduced, successors, movableSince }) => {
+    const isFirst = resource !== current;
+    if (isFirst) [current, addresses] = [resource, addressesOf(resource)];
+    if (!addresses) return undefined;
+    const old = addresses.as(resource.type);
+    const next = addresses.as(successors.length === 1 ? (successors[0] as string) : 'NEW_TYPE');
+    const choice = successors.length > 1 ? [`# NEW_TYPE is ${successors.join(' or ')}.`] : [];
+    const lines: string[] = [];
+    if (isFirst && cure === 'move') {
+      lines.push(`# With ${movableSince} or later, and Terraform 1.8 or later:`, ...choice);
+      lines.push('moved {', `  from = ${old}`, `  to   = ${next}`, '}');
+    } else if (isFirst) {
+      if (!forgotten.has(addresses.unkeyed)) {
+        lines.push(`# Delete the resource block, and apply this with a provider older than ${introduced}:`);
+        lines.push('removed {', `  from = ${addresses.unkeyed}`, '  lifecycle {', '    destroy = false', '  }', '}');
+      }
+      forgotten.add(addresses.unkeyed);
+      const program = resource.provider?.host === OPENTOFU_REGISTRY ? 'tofu' : 'terraform';
+      lines.push(`# Or, with any release: ${program} state rm ${shellWord(old)}`);
+      if (cure === 'import')
+        lines.push('# Once the provider has the new type, write a resource block for it, and add:', ...choice);
+    }
+    if (cure === 'import' && !deposed) {
+      lines.push('import {', `  to = ${next}${formatKey(key)}`, '  id = "IMPORT_ID"', '}');
+    }
+    return lines.join('\n') || undefined;
+  };
+}
+
+/** Built anew from its parts, so that nothing else in the stored text can become code. Undefined if it is malformed. */
+function addressesOf({ module, type, name }: Resource): Addresses | undefined {
+  const unkeyed = unkeyedModule(module);
+  const isPlain = unkeyed !== undefined && isName(name) && printable(unkeyed + name) === unkeyed + name;
+  if (!isPlain) return undefined;
+  const steps = (parseTraversal(module) ?? []).map((step) => (step.name ? `.${step.name}` : formatKey(step.key)));
+  const inside = (parent: string, type: string): string => `${parent && `${parent}.`}${type}.${name}`;
+  const keyed = steps.join('').slice(1);
+  return { unkeyed: inside(unkeyed, type), as: (other) => inside(keyed, other) };
+}
