@@ -54,7 +54,7 @@ export function withFailure(expected: readonly Diagnosis[], found: FailedInstanc
       `With ${replayed.name}: ${failure.title}${where}.`,
       failure.isDoubtful && 'The nil pointer may only be the client that replay does not configure.',
     ),
-    detail: sentences(failure.hint, isInferred && '(not run: others of the same shape panicked)') || undefined,
+    detail: sentences(failure.hint, isInferred && '(not run: others like it panicked)') || undefined,
     providerOutput,
   });
   return [...expected, { ...own, failedReplay: true }];

@@ -43,7 +43,7 @@ export interface Fix {
 
 export interface ReplayCoverage {
   readonly replayed: number;
-  /** Reported as failing without being run, because others of the same shape panicked. */
+  /** Reported as failing without being run, because others like them panicked. */
   readonly inferred: number;
   readonly notReplayed: readonly { readonly address: string; readonly reason: string }[];
   /** Whether the system let us take the provider's network away. */

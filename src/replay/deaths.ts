@@ -1,93 +1,104 @@
-// Each panic costs a restart. So once several instances have died alike, others of their shape are not run.
+// Each panic costs a restart. So once several instances have died alike, others that hold nothing new are not run.
 import { remember } from '../support/collections';
-import { isEmpty, type Json, type Path, valueAt } from '../support/json';
+import { isEmpty, isObject, type Json, type Path } from '../support/json';
 import { causeKey, type Outcome, unchecked } from './outcome';
 import type { Upgrade } from './plugin/provider';
 
-const ENOUGH_OF_ONE_SHAPE = 3;
-/** From here on the guilty attribute alone decides, whatever the rest looks like. */
-const ENOUGH_OF_ANY_SHAPE = 15;
-const MOST_DEATHS = 50;
+/** That one value is fatal says nothing of another. That this many of one kind are does. */
+const ENOUGH_VALUES = 3;
+/** From here on the guilty attribute alone decides, and what that leaves open is not checked. */
+const MOST_DEATHS = 30;
+const MOST_SURVIVORS = 100;
 
-interface Pattern {
+/** One value in an instance. `kind` is its place, less any list indices, and its form. */
+interface Trait {
+  readonly kind: string;
+  readonly value: string;
+}
+
+interface Cause {
   readonly outcome: Outcome;
-  readonly path: Path | undefined;
-  /** By trait, then by shape: the guilty attribute of each that died. */
-  readonly died: Map<string, Map<string, string[]>>;
-  /** The traits, and the traits with their shapes, of those that got through. */
-  readonly survived: Set<string>;
-  count: number;
+  /** By kind, the values that those who died of it held. */
+  readonly held: Map<string, Set<string>>;
+  deaths: number;
+  /** What is held in common does not explain it: an instance that got through holds nothing new either. */
+  isRefuted: boolean;
+  /** No instance that got through has such a value in the guilty attribute. */
+  isGuiltShared?: boolean;
 }
 
 /** The deaths of one type at one schema version. */
 export class Deaths {
-  private readonly patterns = new Map<string, Pattern>();
+  private readonly causes = new Map<string, Cause>();
+  private readonly survivors: Upgrade[] = [];
   private count = 0;
 
-  /** `survivors` are those that were run before this cause was known. */
-  recordDeath(request: Upgrade, outcome: Outcome, survivors: () => Upgrade[]): void {
-    const pattern = remember(this.patterns, causeKey(outcome), () => {
-      const path = outcome.status === 'failed' ? outcome.failure.path : undefined;
-      const created: Pattern = { outcome, path, died: new Map(), survived: new Set(), count: 0 };
-      for (const survivor of survivors()) clear(created, survivor);
-      return created;
-    });
-    const { trait, shape, value } = featuresOf(request, pattern.path);
-    remember(
-      remember(pattern.died, trait, () => new Map<string, string[]>()),
-      shape,
-      () => [],
-    ).push(value);
-    pattern.count++;
+  recordDeath(request: Upgrade, outcome: Outcome): void {
+    const cause = remember(
+      this.causes,
+      causeKey(outcome),
+      (): Cause => ({ outcome, held: new Map(), deaths: 0, isRefuted: false }),
+    );
+    for (const { kind, value } of traitsOf(request)) remember(cause.held, kind, () => new Set<string>()).add(value);
+    cause.isRefuted ||= this.survivors.some((survivor) => holdsNothingNew(traitsOf(survivor), cause));
+    cause.deaths++;
     this.count++;
   }
 
   recordSurvival(request: Upgrade): void {
-    for (const pattern of this.patterns.values()) clear(pattern, request);
+    if (this.survivors.length < MOST_SURVIVORS) this.survivors.push(request);
   }
 
   /** Undefined if the instance has to be run. */
   predict(request: Upgrade): Outcome | undefined {
-    for (const { outcome, path, died, survived, count } of this.patterns.values()) {
-      const { trait, shape, value } = featuresOf(request, path);
-      const alike = died.get(trait)?.get(shape) ?? [];
-      // That one value is fatal says nothing of another. That several are does.
-      const deaths = Math.max(new Set(alike).size, alike.filter((other) => other === value).length);
-      const isKnown =
-        (deaths >= ENOUGH_OF_ONE_SHAPE && !survived.has(trait + shape)) ||
-        (count >= ENOUGH_OF_ANY_SHAPE &&
-          died.has(trait) &&
-          !survived.has(trait) &&
-          (path || outcome.status !== 'failed'));
-      if (isKnown)
-        return outcome.status === 'failed'
-          ? { ...outcome, failure: { ...outcome.failure, output: undefined }, isInferred: true }
-          : outcome;
-    }
-    return this.count >= MOST_DEATHS
-      ? unchecked(`${MOST_DEATHS} others of their type had each stopped the provider`)
-      : undefined;
+    if (this.count < ENOUGH_VALUES) return undefined;
+    const traits = traitsOf(request);
+    const causes = [...this.causes.values()].filter(({ deaths, isRefuted }) => deaths >= ENOUGH_VALUES && !isRefuted);
+    const isSpent = this.count >= MOST_DEATHS;
+    const { outcome } =
+      causes.find((cause) => holdsNothingNew(traits, cause) || (isSpent && this.sharesGuilt(traits, cause))) ?? {};
+    if (outcome?.status === 'failed')
+      return { ...outcome, failure: { ...outcome.failure, output: undefined }, isInferred: true };
+    return (
+      outcome ?? (isSpent ? unchecked(`${MOST_DEATHS} others of their type had each stopped the provider`) : undefined)
+    );
+  }
+
+  private sharesGuilt(traits: readonly Trait[], cause: Cause): boolean {
+    const path = cause.outcome.status === 'failed' && cause.outcome.failure.path;
+    const isGuilty = (all: readonly Trait[]): boolean => {
+      const there = path ? all.filter(({ kind }) => kind.startsWith(`${placeOf(path)} `)) : [];
+      return there.length > 0 && holdsNothingNew(there, cause);
+    };
+    cause.isGuiltShared ??= !this.survivors.some((survivor) => isGuilty(traitsOf(survivor)));
+    return cause.isGuiltShared && isGuilty(traits);
   }
 }
 
-function clear({ path, survived }: Pattern, request: Upgrade): void {
-  const { trait, shape } = featuresOf(request, path);
-  survived.add(trait).add(trait + shape);
-}
+const holdsNothingNew = (traits: readonly Trait[], { held }: Cause): boolean =>
+  traits.every(({ kind, value }) => {
+    const values = held.get(kind);
+    return values !== undefined && (values.size >= ENOUGH_VALUES || values.has(value));
+  });
 
-function featuresOf({ stored }: Upgrade, path: Path | undefined): { trait: string; shape: string; value: string } {
-  const all: Json = stored.json ? JSON.parse(stored.json.toString()) : { ...stored.flat };
-  const guilty = path ? valueAt(all, ...path) : valueAt(all, 'id');
-  // Ids are mostly split at these.
-  const separators = typeof guilty === 'string' ? guilty.replace(/[^/:;,|]/g, '') : '';
-  return { trait: shapeOf(guilty, false) + separators, shape: shapeOf(all, true), value: JSON.stringify(guilty) ?? '' };
-}
+const placeOf = (path: Path): string => path.filter((step) => typeof step === 'string').join('.');
 
-/** Which values are null, empty, true or false, and what types the others have. */
-function shapeOf(value: Json | undefined, isBlock: boolean): string {
-  if (value === undefined || value === null || typeof value === 'boolean' || value === 0 || isEmpty(value))
-    return JSON.stringify(value) ?? 'absent';
-  if (Array.isArray(value)) return `[${[...new Set(value.map((element) => shapeOf(element, true)))].sort()}]`;
-  if (typeof value !== 'object' || !isBlock) return typeof value;
-  return `{${Object.entries(value).map(([name, inner]) => `${name}:${shapeOf(inner, false)}`)}}`;
+function traitsOf({ stored }: Upgrade): Trait[] {
+  const traits: Trait[] = [];
+  const visit = (value: Json, path: Path): void => {
+    const add = (form: string): void =>
+      void traits.push({ kind: `${placeOf(path)} ${form}`, value: JSON.stringify(value) });
+    // Ids are mostly split at these characters.
+    if (typeof value === 'string' && value) add(`string${value.replace(/[^/:;,|]/g, '').slice(0, 20)}`);
+    else if (!value || value === true || isEmpty(value)) add(JSON.stringify(value));
+    else if (Array.isArray(value)) for (const [index, element] of value.entries()) visit(element, [...path, index]);
+    else if (!isObject(value) || typeof path.at(-1) === 'string') add(typeof value);
+    else {
+      // A key that is missing is as telling as a value.
+      traits.push({ kind: `${placeOf(path)} ${Object.keys(value)}`, value: '' });
+      for (const [name, inner] of Object.entries(value)) visit(inner, [...path, name]);
+    }
+  };
+  visit(stored.json ? JSON.parse(stored.json.toString()) : { ...stored.flat }, []);
+  return traits;
 }

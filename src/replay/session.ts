@@ -58,7 +58,7 @@ export class Session {
       const request = prepare(this.provider, object);
       if (isOutcome(request) || this.deathsOf(request).predict(request)) return undefined;
       const { outcome, hasDied } = await attemptUpgrade(this.provider, request);
-      if (hasDied) this.deathsOf(request).recordDeath(request, outcome, () => []);
+      if (hasDied) this.deathsOf(request).recordDeath(request, outcome);
       if (outcome.status !== 'passed' || !outcome.value) return undefined;
       const { version, type } = this.provider.schemaOf(object.type) as ResourceSchema;
       const json = toStateJson(outcome.value, type);
@@ -79,8 +79,6 @@ export class Session {
     onProgress?: Progress,
   ): Promise<Outcome[]> {
     const outcomes = new Array<Outcome>(objects.length);
-    const survivors = (group: string): Upgrade[] =>
-      objects.filter((object, index) => outcomes[index]?.status === 'passed' && groupOf(object) === group);
     let next = 0;
     let unsettled: { index: number; request: Upgrade; attempt: Attempt }[] = [];
     const settle = (index: number, outcome: Outcome): void => {
@@ -118,7 +116,7 @@ export class Session {
         }
         const { outcome, hasDied } = mustRetry ? await attemptUpgrade(this.provider, request) : first;
         const explained = await this.culprits.explain(request, hasDied ? outcome : this.survive(request, outcome));
-        if (hasDied) deaths.recordDeath(request, explained, () => survivors(groupOf(request)));
+        if (hasDied) deaths.recordDeath(request, explained);
         settle(index, explained);
       }
       unsettled = [];

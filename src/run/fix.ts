@@ -10,6 +10,7 @@ import { sentences } from '../support/words';
 import { refuseErroredState } from '../targets/errored-state';
 import { NO_STATE } from './check';
 import type { CheckOptions } from './options';
+import { fingerprintOf } from './publish';
 import { Run } from './run';
 import { suppressorFor } from './suppress';
 import { identify, reportOn, type Target } from './target-report';
@@ -109,7 +110,10 @@ async function planTarget(target: Target, options: FixOptions): Promise<PlannedT
       suppress,
       diagnoses: examination.diagnoses.map((d) => withdraw(d, repair.withdrawn)),
     });
-  const { bytes: repaired, patched } = repair;
+  const repaired = repair.bytes;
+  const patched = options.brief
+    ? repair.patched
+    : repair.patched.map((finding) => ({ ...finding, fingerprint: fingerprintOf(where.id, finding) }));
   const unwritten = repair.withdrawn.size > 0 ? await reportWithdrawn(found) : before;
   if (!repaired) return { before: unwritten };
   const after = { ...(await reportWithdrawn(repair.after)), patched };

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { httpBackend, s3Backend, until } from '../support/backends';
+import { httpBackend, s3Backend } from '../support/backends';
 import { install, offlineEnv } from '../support/binaries';
-import { exec, folder, reportOf, start, tfdoctor } from '../support/cli';
+import { exec, folder, reportOf, start, tfdoctor, until } from '../support/cli';
 import { CANARY, isBroken, KUBECTL, lockFile, resourceOf, secret, stateText } from '../support/states';
 
 const HOSTS = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };

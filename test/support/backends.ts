@@ -5,17 +5,8 @@ import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { install } from './binaries';
-import { folder } from './cli';
-
-export async function until(condition, what) {
-  for (let tries = 0; tries < 600; tries++) {
-    if (await condition()) return;
-    await sleep(100);
-  }
-  throw new Error(`gave up waiting for ${what}`);
-}
+import { folder, until } from './cli';
 
 async function listen(handler) {
   const server = createServer(handler).listen(0, '127.0.0.1');

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll } from 'vitest';
 
 export const CLI = resolve('bin/tfdoctor.js');
@@ -50,4 +51,12 @@ export async function reportOf(args, options) {
     target: report.targets[0],
     findings: report.targets.flatMap((target) => target.findings),
   };
+}
+
+export async function until(condition, what) {
+  for (let tries = 0; tries < 600; tries++) {
+    if (await condition()) return;
+    await sleep(100);
+  }
+  throw new Error(`gave up waiting for ${what}`);
 }

@@ -1,0 +1,17 @@
+# For .gitlab-ci.yml. The image needs Node 20, git, and terraform or tofu.
+tfdoctor:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+      changes: ["**/.terraform.lock.hcl", "**/*.tf"]
+  variables:
+    GIT_DEPTH: 0
+  script:
+    - npm install --global --install-links "git+$TFDOCTOR_REPOSITORY"
+    - >-
+      tfdoctor check --changed-since "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --init --replay
+      --output gitlab=tfdoctor.json --output junit=tfdoctor.xml
+  artifacts:
+    when: always
+    reports:
+      codequality: tfdoctor.json
+      junit: tfdoctor.xml

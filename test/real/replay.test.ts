@@ -1,0 +1,89 @@
+// Replay with real providers, installed by the real programs from a filesystem mirror.
+import { appendFileSync, cpSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { PLATFORM } from '../../src/replay/supply/package';
+import { offlineEnv } from '../support/binaries';
+import { exec, folder, reportOf, tfdoctor } from '../support/cli';
+
+const HEALTHY = {
+  'random@3.1.0 3.9.0': `
+    resource "random_pet" "a" { keepers = { a = "b" } }
+    resource "random_id" "a" { byte_length = 8 }
+    resource "random_uuid" "a" {}
+    resource "random_integer" "a" {\n min = 1\n max = 9007199254740993\n }
+    resource "random_shuffle" "a" { input = ["a", "b"] }
+    resource "random_string" "a" {\n length = 12\n min_upper = 2\n number = false\n }
+    resource "random_password" "a" {\n length = 20\n override_special = "!"\n }`,
+  'tls@3.1.0 4.3.0': `
+    resource "tls_private_key" "a" { algorithm = "ECDSA" }
+    resource "tls_cert_request" "a" {\n key_algorithm = "ECDSA"\n private_key_pem = tls_private_key.a.private_key_pem\n subject { common_name = "a.test" }\n }
+    resource "tls_self_signed_cert" "a" {\n key_algorithm = "ECDSA"\n private_key_pem = tls_private_key.a.private_key_pem\n validity_period_hours = 9
+      allowed_uses = ["cert_signing"]\n is_ca_certificate = true\n subject { common_name = "a.test" }\n }`,
+  'time@0.7.2 0.14.0': `
+    resource "time_static" "a" {}
+    resource "time_offset" "a" { offset_days = 7 }
+    resource "time_rotating" "a" { rotation_days = 30 }
+    resource "time_sleep" "a" { create_duration = "1ms" }`,
+  'local@2.0.0 2.9.0': 'resource "local_file" "a" {\n filename = "a.txt"\n content = "a"\n }',
+};
+
+async function applied(cli, source, configuration) {
+  const options = { cwd: folder({ 'main.tf': configuration }), env: offlineEnv(source) };
+  for (const args of [['init'], ['apply', '-auto-approve']]) {
+    const { code, stderr } = await exec(cli, args, options);
+    expect(code, stderr).toBe(0);
+  }
+  return options.cwd;
+}
+
+const replayFindings = ({ findings }) => findings.filter(({ rule, confirmed }) => confirmed || rule.startsWith('replay/'));
+
+test.each(Object.entries(HEALTHY))('what Terraform writes with %s passes the later version', async (versions, configuration) => {
+  const [type, old, newest] = versions.split(/[@ ]/);
+  const cwd = await applied('terraform', `hashicorp/${type}@${old}`, configuration);
+  const result = await reportOf(['check', '--replay', '--provider', `${type}@${newest}`], { cwd, env: offlineEnv(`hashicorp/${type}@${newest}`) });
+  expect(replayFindings(result)).toEqual([]);
+  expect(result.target.coverage.replayed).toBe(configuration.match(/resource "/g).length);
+});
+
+describe.each(['terraform', 'tofu'])('getting a provider with %s', (cli) => {
+  const PET = 'resource "random_pet" "a" {}';
+
+  test('a download is kept, and the root is left alone', async () => {
+    const cwd = await applied(cli, 'hashicorp/random@3.1.0', PET);
+    const before = readdirSync(cwd, { recursive: true });
+    const check = (env) => tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env: { ...env, XDG_CACHE_HOME: cache } });
+    const cache = folder();
+    expect(await check(offlineEnv())).toMatchObject({ code: 1, stderr: expect.stringContaining(`cannot get hashicorp/random 3.9.0. ${cli} init says`) });
+    expect((await check(offlineEnv('hashicorp/random@3.9.0'))).code).toBe(0);
+    expect((await check({ PATH: folder() })).stdout).toContain('Replayed 1 of hashicorp/random');
+    expect(readdirSync(cwd, { recursive: true })).toEqual(before);
+  });
+
+  test('the installed copy is run only while it matches the lock file', async () => {
+    const cwd = await applied(cli, 'hashicorp/random@3.9.0', PET);
+    const check = () => tfdoctor(['check', '--replay'], { cwd, env: { PATH: folder(), XDG_CACHE_HOME: folder() } });
+    expect((await check()).code).toBe(0);
+    const [host] = readdirSync(join(cwd, '.terraform/providers'));
+    const installed = join(cwd, '.terraform/providers', host, 'hashicorp/random/3.9.0', PLATFORM);
+    const mirrored = realpathSync(installed);
+    rmSync(installed);
+    cpSync(mirrored, installed, { recursive: true });
+    appendFileSync(join(installed, readdirSync(installed)[0]), 'tampered');
+    expect((await check()).code).toBe(1);
+  });
+});
+
+test('--via gives a state that Terraform plans with the target version', async () => {
+  const cwd = folder({
+    'main.tf': 'terraform {\n required_providers {\n helm = { source = "hashicorp/helm", version = "3.1.2" }\n }\n }',
+    'terraform.tfstate': readFileSync('fixtures/helm/release-v0/broken.tfstate'),
+  });
+  const options = { cwd, env: offlineEnv('hashicorp/helm@3.1.2', 'hashicorp/helm@2.17.0') };
+  await exec('terraform', ['init'], options);
+  const plan = () => exec('terraform', ['plan', '-refresh=false'], options);
+  expect((await plan()).stderr).toContain('Unable to Upgrade Resource State');
+  expect((await tfdoctor(['fix', '--via', 'helm@2.17.0', '--yes', '--unsafe'], options)).stdout).toContain('upgrader of hashicorp/helm 2.17.0');
+  expect((await plan()).code).toBe(0);
+});
