@@ -36,9 +36,14 @@ describe.each(['terraform', 'tofu'])('%s', (cli) => {
     const { options, file, apply, go } = await initialised();
     go();
     // The repair stops for a while in the middle of its write, with the lock held.
-    const pause = folder({ 'pause.cjs': `const fs = require('node:fs'); const { renameSync } = fs;
-      fs.renameSync = (...args) => { fs.writeFileSync('paused', ''); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4000); renameSync(...args); };` });
-    const repair = tfdoctor(['fix', '--yes', ...KUBECTL], { ...options, env: { NODE_OPTIONS: `--require ${pause}/pause.cjs` } });
+    const pause = folder({
+      'pause.cjs': `const fs = require('node:fs'); const { renameSync } = fs;
+      fs.renameSync = (...args) => { fs.writeFileSync('paused', ''); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4000); renameSync(...args); };`,
+    });
+    const repair = tfdoctor(['fix', '--yes', ...KUBECTL], {
+      ...options,
+      env: { NODE_OPTIONS: `--require ${pause}/pause.cjs` },
+    });
     await until(() => existsSync(join(options.cwd, 'paused')), 'the repair');
     const applied = await apply().done;
     expect([(await repair).code, applied.code], applied.stderr).toEqual([0, 0]);
@@ -64,7 +69,9 @@ describe.each(['terraform', 'tofu'])('%s', (cli) => {
   test('is kept out by our lock, and refuses a half-written state', async () => {
     const { options, file } = await initialised();
     const lock = await lockState(file, 0);
-    expect((await exec(cli, ['state', 'rm', 'kubectl_manifest.token'], options)).stderr).toContain('Error acquiring the state lock');
+    expect((await exec(cli, ['state', 'rm', 'kubectl_manifest.token'], options)).stderr).toContain(
+      'Error acquiring the state lock',
+    );
     lock.release();
     writeFileSync(file, `!${stateText([secret()]).slice(1)}`);
     expect((await exec(cli, ['state', 'list'], options)).code).toBe(1);
@@ -77,19 +84,37 @@ describe('a file system that refuses', () => {
     const { root, original } = brokenRoot(resources);
     const script = `mount -t tmpfs -o size=256k none "$1" && cp -a "$2/." "$1" && cd "$1" && ${prepare}
       ${runner} "$3" "$4" fix --yes >/dev/null; echo "$?"; ls -A | grep -c 'tfdoctor\\|lock.info'; cat terraform.tfstate`;
-    const { stdout, stderr } = await exec('unshare', ['-rm', 'sh', '-c', script, 'sh', folder(), root, process.execPath, CLI]);
+    const { stdout, stderr } = await exec('unshare', [
+      '-rm',
+      'sh',
+      '-c',
+      script,
+      'sh',
+      folder(),
+      root,
+      process.execPath,
+      CLI,
+    ]);
     return { stdout, stderr, unharmed: `1\n0\n${original}` };
   }
   const withoutPowers = 'setpriv --bounding-set=-dac_override';
 
   test.each([
     ['a full disk', 'cat /dev/zero >filler 2>/dev/null', 'the disk is full'],
-    ['room for the lock but not the backup', 'cat /dev/zero >filler 2>/dev/null; truncate -s -8192 filler', 'cannot save a backup'],
+    [
+      'room for the lock but not the backup',
+      'cat /dev/zero >filler 2>/dev/null; truncate -s -8192 filler',
+      'cannot save a backup',
+    ],
     ['a read-only mount', 'mount -o remount,ro,bind "$1"', 'read-only'],
     ['a read-only file', 'chmod 444 terraform.tfstate', 'permission denied', withoutPowers],
     ['a read-only directory', 'chmod 555 .', 'permission denied', withoutPowers],
   ])('%s leaves the old state and nothing else', async (_, prepare, cause, runner) => {
-    const { stdout, stderr, unharmed } = await repairAfter(prepare, Array.from({ length: 40 }, (_, at) => secret(`s${at}`)), runner);
+    const { stdout, stderr, unharmed } = await repairAfter(
+      prepare,
+      Array.from({ length: 40 }, (_, at) => secret(`s${at}`)),
+      runner,
+    );
     expect(stderr).toContain(cause);
     expect(stdout).toBe(unharmed);
   });

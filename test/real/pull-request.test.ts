@@ -11,7 +11,11 @@ import { lockFile, resourceOf, rootFiles, secret, stateText } from '../support/s
 async function repository(files) {
   const cwd = folder(files);
   const git = async (...args) => {
-    const { code, stderr } = await exec('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.test', ...args], { cwd });
+    const { code, stderr } = await exec(
+      'git',
+      ['-c', 'user.name=test', '-c', 'user.email=test@example.test', ...args],
+      { cwd },
+    );
     expect(code, stderr).toBe(0);
   };
   const commit = async (changes = {}) => {
@@ -29,15 +33,26 @@ async function repository(files) {
 }
 
 const locked = (root, version) => ({ [`${root}/.terraform.lock.hcl`]: lockFile({ 'alekc/kubectl': version }) });
-const deposed = resourceOf('alekc/kubectl', 'kubectl_manifest.old', [{ deposed: '0a1b2c3d', attributes: { id: 'old' } }]);
+const deposed = resourceOf('alekc/kubectl', 'kubectl_manifest.old', [
+  { deposed: '0a1b2c3d', attributes: { id: 'old' } },
+]);
 
 describe('--changed-since', () => {
   test('takes the bumped roots, and fails only on what the bump brings', async () => {
-    const { commit, check } = await repository({ ...rootFiles('é u', [secret(), deposed], '2.0.3'), ...rootFiles('us'), ...rootFiles('ap') });
-    await commit({ ...locked('é u', '2.0.4'), 'us/.terraform.lock.hcl': `# a comment\n${lockFile({ 'alekc/kubectl': '2.0.4' })}` });
+    const { commit, check } = await repository({
+      ...rootFiles('é u', [secret(), deposed], '2.0.3'),
+      ...rootFiles('us'),
+      ...rootFiles('ap'),
+    });
+    await commit({
+      ...locked('é u', '2.0.4'),
+      'us/.terraform.lock.hcl': `# a comment\n${lockFile({ 'alekc/kubectl': '2.0.4' })}`,
+    });
     const { code, report } = await check();
     expect(code).toBe(2);
-    expect(report.targets).toMatchObject([{ id: 'é u', findings: [{ rule: 'kubectl/null-string-data' }], suppressed: { beforeBump: 1 } }]);
+    expect(report.targets).toMatchObject([
+      { id: 'é u', findings: [{ rule: 'kubectl/null-string-data' }], suppressed: { beforeBump: 1 } },
+    ]);
   });
 
   test('a clean result is one line, and so is no change at all', async () => {
@@ -57,7 +72,9 @@ describe('--changed-since', () => {
   });
 
   test('half a bump does not pass', async () => {
-    const requiring = (version) => ({ 'eu/main.tf': `terraform {\n required_providers {\n kubectl = {\n source = "alekc/kubectl"\n version = "${version}"\n }\n }\n}\n` });
+    const requiring = (version) => ({
+      'eu/main.tf': `terraform {\n required_providers {\n kubectl = {\n source = "alekc/kubectl"\n version = "${version}"\n }\n }\n}\n`,
+    });
     const { commit, check } = await repository({ ...rootFiles('eu', [secret()], '2.0.3'), ...requiring('2.0.3') });
     await commit(requiring('2.0.4'));
     const { code, findings } = await check();
@@ -71,12 +88,18 @@ describe('--changed-since', () => {
     const { commit, check } = await repository({ ...lock('1.0.0'), 'terraform.tfstate': state });
     await commit(lock('2.0.0'));
     const { target } = await check('--replay', '--plugin-dir', acmeProviders().directory);
-    expect(target).toMatchObject({ findings: [{ rule: 'replay/error', address: 'acme_widget.w[0]' }], suppressed: { beforeBump: 1 } });
+    expect(target).toMatchObject({
+      findings: [{ rule: 'replay/error', address: 'acme_widget.w[0]' }],
+      suppressed: { beforeBump: 1 },
+    });
   });
 
   test('an unknown revision is an error', async () => {
     const { cwd } = await repository(rootFiles('eu'));
-    expect(await tfdoctor(['check', '--changed-since', 'mian'], { cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('no revision "mian"') });
+    expect(await tfdoctor(['check', '--changed-since', 'mian'], { cwd })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('no revision "mian"'),
+    });
   });
 });
 
@@ -114,9 +137,17 @@ test("the Action's steps build the tool, annotate the lock file and write the su
   const results = [];
   for (const { run, env = {} } of action.runs.steps) {
     const filled = Object.entries(env).map(([name, value]) => [name, inputs[/inputs\.([\w-]+)/.exec(value)[1]]]);
-    results.push(await exec('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], { cwd, env: { ...runner, ...Object.fromEntries(filled) } }));
+    results.push(
+      await exec('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {
+        cwd,
+        env: { ...runner, ...Object.fromEntries(filled) },
+      }),
+    );
   }
-  expect(results.map(({ code }) => code), results[0].stderr).toEqual([0, 2]);
+  expect(
+    results.map(({ code }) => code),
+    results[0].stderr,
+  ).toEqual([0, 2]);
   expect(results[1].stdout).toContain('::error file=my $(root)/.terraform.lock.hcl,line=2,');
   expect(readFileSync(runner.GITHUB_STEP_SUMMARY, 'utf8')).toContain('kubectl_manifest.token');
   const [, reports] = /^status=2\nreports=(.+)\n$/.exec(readFileSync(runner.GITHUB_OUTPUT, 'utf8'));
@@ -141,7 +172,12 @@ test('the packed package works outside the checkout, as a command and as a libra
   const npm = (cwd, ...args) => exec('npm', args, { cwd, env: process.env });
   const tarball = (await npm(project, 'pack', '--silent')).stdout.trim().split('\n').at(-1);
   expect((await npm(elsewhere, 'install', join(project, tarball))).code).toBe(0);
-  const script = 'import { check } from "tfdoctor"; console.log((await check({ targets: ["eu"] })).targets[0].findings[0].rule)';
-  expect((await exec(process.execPath, ['--input-type=module', '-e', script], { cwd: elsewhere })).stdout).toBe('kubectl/null-string-data\n');
-  expect((await exec(join(elsewhere, 'node_modules/.bin/tfdoctor'), ['fix', 'eu', '--yes'], { cwd: elsewhere })).code).toBe(0);
+  const script =
+    'import { check } from "tfdoctor"; console.log((await check({ targets: ["eu"] })).targets[0].findings[0].rule)';
+  expect((await exec(process.execPath, ['--input-type=module', '-e', script], { cwd: elsewhere })).stdout).toBe(
+    'kubectl/null-string-data\n',
+  );
+  expect(
+    (await exec(join(elsewhere, 'node_modules/.bin/tfdoctor'), ['fix', 'eu', '--yes'], { cwd: elsewhere })).code,
+  ).toBe(0);
 });

@@ -37,15 +37,22 @@ async function applied(cli, source, configuration) {
   return options.cwd;
 }
 
-const replayFindings = ({ findings }) => findings.filter(({ rule, confirmed }) => confirmed || rule.startsWith('replay/'));
+const replayFindings = ({ findings }) =>
+  findings.filter(({ rule, confirmed }) => confirmed || rule.startsWith('replay/'));
 
-test.each(Object.entries(HEALTHY))('what Terraform writes with %s passes the later version', async (versions, configuration) => {
-  const [type, old, newest] = versions.split(/[@ ]/);
-  const cwd = await applied('terraform', `hashicorp/${type}@${old}`, configuration);
-  const result = await reportOf(['check', '--replay', '--provider', `${type}@${newest}`], { cwd, env: offlineEnv(`hashicorp/${type}@${newest}`) });
-  expect(replayFindings(result)).toEqual([]);
-  expect(result.target.coverage.replayed).toBe(configuration.match(/resource "/g).length);
-});
+test.each(Object.entries(HEALTHY))(
+  'what Terraform writes with %s passes the later version',
+  async (versions, configuration) => {
+    const [type, old, newest] = versions.split(/[@ ]/);
+    const cwd = await applied('terraform', `hashicorp/${type}@${old}`, configuration);
+    const result = await reportOf(['check', '--replay', '--provider', `${type}@${newest}`], {
+      cwd,
+      env: offlineEnv(`hashicorp/${type}@${newest}`),
+    });
+    expect(replayFindings(result)).toEqual([]);
+    expect(result.target.coverage.replayed).toBe(configuration.match(/resource "/g).length);
+  },
+);
 
 describe.each(['terraform', 'tofu'])('getting a provider with %s', (cli) => {
   const PET = 'resource "random_pet" "a" {}';
@@ -53,9 +60,13 @@ describe.each(['terraform', 'tofu'])('getting a provider with %s', (cli) => {
   test('a download is kept, and the root is left alone', async () => {
     const cwd = await applied(cli, 'hashicorp/random@3.1.0', PET);
     const before = readdirSync(cwd, { recursive: true });
-    const check = (env) => tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env: { ...env, XDG_CACHE_HOME: cache } });
+    const check = (env) =>
+      tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env: { ...env, XDG_CACHE_HOME: cache } });
     const cache = folder();
-    expect(await check(offlineEnv())).toMatchObject({ code: 1, stderr: expect.stringContaining(`cannot get hashicorp/random 3.9.0. ${cli} init says`) });
+    expect(await check(offlineEnv())).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`cannot get hashicorp/random 3.9.0. ${cli} init says`),
+    });
     expect((await check(offlineEnv('hashicorp/random@3.9.0'))).code).toBe(0);
     expect((await check({ PATH: folder() })).stdout).toContain('Replayed 1 of hashicorp/random');
     expect(readdirSync(cwd, { recursive: true })).toEqual(before);
@@ -84,6 +95,8 @@ test('--via gives a state that Terraform plans with the target version', async (
   await exec('terraform', ['init'], options);
   const plan = () => exec('terraform', ['plan', '-refresh=false'], options);
   expect((await plan()).stderr).toContain('Unable to Upgrade Resource State');
-  expect((await tfdoctor(['fix', '--via', 'helm@2.17.0', '--yes', '--unsafe'], options)).stdout).toContain('upgrader of hashicorp/helm 2.17.0');
+  expect((await tfdoctor(['fix', '--via', 'helm@2.17.0', '--yes', '--unsafe'], options)).stdout).toContain(
+    'upgrader of hashicorp/helm 2.17.0',
+  );
   expect((await plan()).code).toBe(0);
 });

@@ -21,9 +21,14 @@ const cases = (await (await Catalogue.open()).all()).flatMap(({ id, providers, v
 test.each(cases)('%s with %s %s', async (id, source, version) => {
   const plugins = dirname(providerBinary(source.split('/')[1], version));
   const replay = (name) =>
-    reportOf(['check', '-', '--provider', `${source}@${version}`, '--replay', '--plugin-dir', plugins], { cwd: folder(), input: readFileSync(`fixtures/${id}/${name}.tfstate`) });
+    reportOf(['check', '-', '--provider', `${source}@${version}`, '--replay', '--plugin-dir', plugins], {
+      cwd: folder(),
+      input: readFileSync(`fixtures/${id}/${name}.tfstate`),
+    });
   const broken = await replay('broken');
   expect(broken.findings, broken.stderr).toContainEqual(expect.objectContaining({ rule: id, confirmed: true }));
   if (!existsSync(`fixtures/${id}/repaired.tfstate`)) return;
-  expect((await replay('repaired')).findings.filter(({ rule, confirmed }) => confirmed || rule.startsWith('replay/'))).toEqual([]);
+  expect(
+    (await replay('repaired')).findings.filter(({ rule, confirmed }) => confirmed || rule.startsWith('replay/')),
+  ).toEqual([]);
 });
