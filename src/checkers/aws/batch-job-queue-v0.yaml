@@ -14,7 +14,9 @@ advice: Run `terraform apply -refresh-only` with aws 5.100.0 first. Or remove th
 signatures:
   - [Struct defines fields not found in object, compute_environments, resourceJobQueueDataV1]
 evidence:
-  basis: reported
-  note: The reporter confirms that importing again cures it.
+  basis: reproduced
+  note: >-
+    Fails on 6.0.0 and 6.46.0. After an apply with 5.100.0, it passes on 6.46.0. The reporter confirms that importing
+    again cures it.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/48004

@@ -13,11 +13,14 @@ advice: Apply the patch, which stores the empty string that a flow log without a
 signatures:
   - ["interface {} is nil, not string", flowLogStateUpgradeV0]
 patch:
-  safety: unsafe
+  safety: safe
   summary: Set the null log_group_name to an empty string
-  risk: The cure is read from the upgrader's source.
   edits:
     - { set: log_group_name, value: "" }
 evidence:
-  basis: source
-  note: flowLogStateUpgradeV0 asserts a string for every value but the empty one.
+  basis: reproduced
+  note: >-
+    Panics on 6.46.0 and passes on 6.42.0; the releases between were not run. With the patch, 5.100.0 and 6.46.0 plan
+    no changes. No fix was found in the source.
+  links:
+    - https://github.com/hashicorp/terraform-provider-aws/pull/47699

@@ -3,7 +3,7 @@ title: A region in the identity of an IAM role
 provider: hashicorp/aws
 types: [aws_iam_role]
 versions:
-  - { introduced: 6.46.0, last: 6.46.0 }
+  - { introduced: 6.0.0, last: 6.46.0 }
 effect: error
 when:
   - { field: identity.region, isNot: absent }
@@ -18,5 +18,7 @@ patch:
   edits:
     - { removeIdentity: true }
 evidence:
-  basis: source
-  note: The identity schema of the type in 6.46.0 has only account_id and name.
+  basis: reproduced
+  note: >-
+    A plan fails on 6.0.0 and 6.46.0. With the identity removed, a refresh on 6.46.0 against a mock IAM API stores the
+    right one. No release is known to write such an identity.

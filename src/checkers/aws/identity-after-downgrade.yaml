@@ -8,12 +8,11 @@ certainty: possible
 ordinary: true
 when:
   - { field: identity, is: object }
-message: >-
-  The instance has an identity, which only aws 6 writes. With an older provider, Terraform 1.12 and later cannot decode
-  it in `terraform show -json`. An ordinary plan passes.
+message: The instance has an identity, which aws 5 knows nothing of. A plan passes, but `terraform show -json` fails.
 advice: Go back to the aws 6 release that wrote the state, or remove the identity.
 signatures:
   - ['failed to decode identity: unsupported attribute "account_id"']
+  - [no resource identity schema found for aws_]
 patch:
   safety: unsafe
   summary: Remove the identity
@@ -21,7 +20,9 @@ patch:
   edits:
     - { removeIdentity: true }
 evidence:
-  basis: reported
-  note: Reported after a downgrade from 6.x to 5.x.
+  basis: reproduced
+  note: >-
+    On 5.100.0 with Terraform 1.15.5, `show -json` fails, and passes once the identity is removed. A plan passes, with
+    or without a refresh; the error that the report gives for a plan was not seen.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/43178

@@ -16,7 +16,9 @@ advice: Run `terraform apply -refresh-only` once after the upgrade. Do not raise
 signatures:
   - [schema version 1 for aws_instance, in state does not match version 2 from the provider]
 evidence:
-  basis: reported
-  note: Reported for `terraform state show`.
+  basis: reproduced
+  note: >-
+    `show -json` passes on 5.100.0, and fails on 6.0.0 and 6.46.0. `state show` fails on 6.0.0. Terraform compares the
+    two numbers itself, so no later release can end it.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/43131

@@ -3,15 +3,19 @@ title: An S3 bucket setting whose identity still has expected_bucket_owner
 provider: hashicorp/aws
 types: [aws_s3_bucket_server_side_encryption_configuration, aws_s3_bucket_versioning]
 versions:
-  - { introduced: 6.60.0, last: 6.60.0 }
+  - { introduced: 6.31.0, last: 6.60.0 }
 effect: error
+certainty: possible
 ordinary: true
 when:
   - { field: identity.expected_bucket_owner, isNot: absent }
-message: The stored identity has expected_bucket_owner, which the provider has since taken out of it.
-advice: Run `terraform apply -refresh-only` with the new provider, or remove the identity.
+message: >-
+  The stored identity has expected_bucket_owner, which aws 6.31 took out of it. A plan upgrades the instance and
+  passes, but `terraform show -json` fails until the upgrade has been saved.
+advice: Run `terraform apply -refresh-only` once after the upgrade, or remove the identity.
 signatures:
   - ['failed to decode identity: unsupported attribute "expected_bucket_owner"']
+  - [resource identity schema version 0 for aws_s3_bucket_, does not match version 1 from the provider]
 patch:
   safety: unsafe
   summary: Remove the identity
@@ -19,8 +23,10 @@ patch:
   edits:
     - { removeIdentity: true }
 evidence:
-  basis: reported
-  note: One report, of an upgrade from 6.20.0 to 6.60.0.
+  basis: reproduced
+  note: >-
+    For aws_s3_bucket_versioning, `show -json` passes on 6.30.0 and fails on 6.31.0, 6.32.0 and 6.46.0, where plans
+    pass. A refresh cures it on 6.46.0, and so does the patch. The other type and 6.60.0 are from the report.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/49855
     - https://github.com/hashicorp/terraform-provider-aws/pull/46272

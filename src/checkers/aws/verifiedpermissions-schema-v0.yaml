@@ -3,7 +3,7 @@ title: A Verified Permissions schema written by aws 5
 provider: hashicorp/aws
 types: [aws_verifiedpermissions_schema]
 versions:
-  - { introduced: 6.0.0, fixed: 6.2.0 }
+  - { introduced: 6.0.0, fixed: 6.1.0, recommended: 6.2.0 }
 effect: error
 ordinary: true
 when:
@@ -12,7 +12,7 @@ when:
 message: definition is an object, as aws 5 stores it. The upgrader that should turn it into a list fails on every instance.
 advice: The patch does the upgrader's work, if you must use this release.
 signatures:
-  - [Value Conversion Error, aws_verifiedpermissions_schema, SetValueOf]
+  - [Cannot use attr.Value types.SetValueOf, basetypes.SetType is the type in the schema]
 patch:
   safety: unsafe
   summary: Put definition in a list and set the schema version to 1
@@ -21,8 +21,8 @@ patch:
     - { wrap: definition }
     - { setSchemaVersion: 1 }
 evidence:
-  basis: source
-  note: The changelog gives the fix in 6.2.0.
+  basis: reproduced
+  note: Fails on 6.0.0, and passes there with the patch. Passes on 6.1.0, which was withdrawn, and on 6.2.0.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/43115
     - https://github.com/hashicorp/terraform-provider-aws/pull/43116

@@ -23,7 +23,9 @@ patch:
     - { convert: "retention_policy[0].retention_period", into: string }
     - { setSchemaVersion: 4 }
 evidence:
-  basis: source
-  note: The upgrader asserts an int in 7.0.0 and a json.Number in 7.0.1. Also reported for google-beta.
+  basis: reproduced
+  note: >-
+    Panics on 7.0.0, also from schema version 0, and passes there with the patch. Passes on 6.49.2 and 7.0.1.
+    google-beta was not run, but is in the report.
   links:
     - https://github.com/hashicorp/terraform-provider-google/issues/24174

@@ -14,9 +14,8 @@ advice: Apply the patch. Or remove the key version from the state and import it 
 signatures:
   - ["missing expected [", google_kms_crypto_key_version]
 patch:
-  safety: unsafe
+  safety: safe
   summary: Set the empty certificate chains to null
-  risk: The cure is read from the source.
   when:
     - not:
         attribute: attestation[*].cert_chains[*].(cavium_certs|google_card_certs|google_partition_certs)
@@ -26,7 +25,9 @@ patch:
       if: { is: string }
       value: null
 evidence:
-  basis: source
-  note: The three are lists in 5.20.0, and the type still has no upgrader in 7.45.0.
+  basis: reproduced
+  note: >-
+    Fails on 5.20.0 and 7.33.0, and passes on 5.19.0. With the patch, all three plan no changes. The type still has no
+    upgrader in 7.45.0. google-beta was not run.
   links:
     - https://github.com/hashicorp/terraform-provider-google/pull/17486

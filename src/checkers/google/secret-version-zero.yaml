@@ -15,8 +15,8 @@ advice: Do not apply a plan that replaces it.
 signatures:
   - [google_secret_manager_secret_version, 'secret_data_wo_version = "0" -> null # forces replacement']
 evidence:
-  basis: source
-  note: 6.49.0 made the field a string with no default, and 6.49.1 took the change back.
+  basis: reproduced
+  note: 6.49.0 plans a replacement; 6.48.0 and 6.49.1 do not. google-beta was not run.
   links:
     - https://github.com/hashicorp/terraform-provider-google/issues/24044
     - https://github.com/hashicorp/terraform-provider-google/pull/24061

@@ -21,7 +21,9 @@ patch:
   edits:
     - { setSchemaVersion: 2 }
 evidence:
-  basis: source
-  note: The prereleases have the new shape and schema version 1. The upgrader of 3.1.2 still expects a list.
+  basis: reproduced
+  note: >-
+    Fails on every release from 3.0.0 to 3.1.2, and passes with the patch on 3.0.0 and 3.1.2. The shape is from the
+    source of the prereleases, which were not run. The upgrader of 3.1.2 still expects a list.
   links:
     - https://github.com/hashicorp/terraform-provider-helm/issues/1661

@@ -14,8 +14,8 @@ advice: Until then, stay on helm 2.17.0.
 signatures:
   - ['AttributeName("values")', unsupported type json.Delim sent as tftypes.String]
 evidence:
-  basis: source
-  note: 3.0.1 corrects the type in the upgrader.
+  basis: reproduced
+  note: Fails on 3.0.0, also with an empty list. Passes on 2.17.0, and on every release from 3.0.1 to 3.1.2.
   links:
     - https://github.com/hashicorp/terraform-provider-helm/issues/1637
     - https://github.com/hashicorp/terraform-provider-helm/pull/1638

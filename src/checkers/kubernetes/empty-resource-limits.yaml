@@ -28,7 +28,9 @@ signatures:
   - ["missing expected {", kubernetes_]
 evidence:
   basis: source
-  note: In 2.0.1, upgradeContainers turns an empty list into an empty map. All seven types share it.
+  note: >-
+    In 2.0.1, upgradeContainers turns an empty list into an empty map; all seven types share it. A deployment passes
+    on 2.0.1. 2.0.0 was not run.
   links:
     - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1124
     - https://github.com/hashicorp/terraform-provider-kubernetes/pull/1082

@@ -5,9 +5,11 @@ types: [random_password, random_string]
 versions:
   - { fixed: 3.4.3 }
 effect: replace
+certainty: likely
 when:
   - attribute: (length|lower|upper|number|special|min_lower|min_upper|min_numeric|min_special)
     is: null
+  - not: { schemaVersion: 2, attribute: bcrypt_hash, is: absent } # see random/imported-string-v2
 message: >-
   Settings are null, as an import with 3.3.1 or older leaves them. They differ from the configuration, and that replaces
   the value unless ignore_changes covers them.
@@ -16,8 +18,10 @@ signatures:
   - [random_password, "+ min_lower = 0 # forces replacement"]
   - [random_string, "+ min_lower = 0 # forces replacement"]
 evidence:
-  basis: source
-  note: The changelog of 3.4.3 says that it fills in the defaults and the length.
+  basis: reproduced
+  note: >-
+    An import with 3.1.0 stores these nulls. 3.1.0, 3.4.1 and 3.4.2 plan a replacement; 3.4.3 and 3.9.0 plan no
+    changes.
   links:
     - https://github.com/hashicorp/terraform-provider-random/issues/302
     - https://github.com/hashicorp/terraform-provider-random/pull/313

@@ -15,7 +15,9 @@ advice: Do not apply with this release, not even with -refresh-only, which would
 signatures:
   - ["min_upper = 0 ->", "# forces replacement", random_]
 evidence:
-  basis: source
-  note: The upgraders of 3.4.1 copy every setting but min_upper. The changelog gives the fix in 3.4.2.
+  basis: reproduced
+  note: >-
+    3.4.1 plans a replacement, but not for a min_upper of 0. 3.1.0, 3.4.2 and 3.4.3 do not. 3.4.0, which brought the
+    upgrader, was not run.
   links:
     - https://github.com/hashicorp/terraform-provider-random/pull/304

@@ -15,8 +15,10 @@ advice: Do not apply a plan that replaces it because of keepers.
 signatures:
   - [random_, "keepers = { # forces replacement", "= null"]
 evidence:
-  basis: source
-  note: The changelog gives the fix in 3.4.2.
+  basis: reproduced
+  note: >-
+    With a null keeper in the configuration, 3.4.1 plans to replace what 3.1.0 made; 3.4.2 does not. Without one,
+    3.4.1 plans no changes. 3.4.0, the first release that tells null from absent, was not run.
   links:
     - https://github.com/hashicorp/terraform-provider-random/issues/303
     - https://github.com/hashicorp/terraform-provider-random/pull/305

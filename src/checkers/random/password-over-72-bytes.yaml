@@ -14,7 +14,7 @@ advice: Do not shorten the stored value, since that changes the password.
 signatures:
   - ["bcrypt: password length exceeds 72 bytes", Hash Generation Error]
 evidence:
-  basis: source
-  note: The changelog gives the fix in 3.5.1.
+  basis: reproduced
+  note: 73 bytes fail on 3.5.0, and pass on 3.4.3 and 3.5.1. 72 bytes pass on 3.5.0.
   links:
     - https://github.com/hashicorp/terraform-provider-random/issues/396

@@ -3,7 +3,7 @@ title: A subject from tls 3 with empty fields
 provider: hashicorp/tls
 types: [tls_cert_request, tls_self_signed_cert]
 versions:
-  - { introduced: 4.0.0, last: 4.0.5 }
+  - { introduced: 4.0.0 }
 effect: replace
 certainty: likely
 ordinary: true
@@ -17,8 +17,7 @@ message: >-
   makes a new certificate or request for the difference.
 advice: Write the same empty values in the subject block, such as `country = ""`, or apply the patch. Do not do both.
 signatures:
-  - [tls_self_signed_cert, '= "" -> null # forces replacement']
-  - [tls_cert_request, '= "" -> null # forces replacement']
+  - ["subject { # forces replacement", "street_address = [] -> null # forces replacement"]
 patch:
   safety: unsafe
   summary: Set the empty subject fields to null
@@ -28,8 +27,11 @@ patch:
       if: { is: empty }
       value: null
 evidence:
-  basis: reported
-  note: Reported up to 4.0.5.
+  basis: reproduced
+  note: >-
+    Every release from 4.0.4 to 4.3.0 plans to replace what 3.1.0 made, and the source of 4.2.1 has no upgrader. The
+    patch ends that, and 3.1.0 plans no changes with it. The same empty values in the configuration end it too. 4.0.0
+    is from the reports.
   links:
     - https://github.com/hashicorp/terraform-provider-tls/issues/284
     - https://github.com/hashicorp/terraform-provider-tls/issues/263

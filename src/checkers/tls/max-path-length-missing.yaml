@@ -13,7 +13,7 @@ advice: Do not apply a plan that replaces it.
 signatures:
   - ["max_path_length = -1 # forces replacement"]
 evidence:
-  basis: source
-  note: 4.2.0 adds the argument with a default of -1, and 4.2.1 takes the default away.
+  basis: reproduced
+  note: 4.2.0 plans to replace both types. 4.1.0, 4.2.1 and 4.3.0 do not.
   links:
     - https://github.com/hashicorp/terraform-provider-tls/issues/735

@@ -15,5 +15,7 @@ advice: Restore the key from an earlier copy of the state. If it is lost, `terra
 signatures:
   - [Unable to parse key from PEM, tls_private_key]
 evidence:
-  basis: source
-  note: The upgrader parses the key to derive its other formats, and still does in 4.2.1.
+  basis: reproduced
+  note: >-
+    Fails on 4.0.4 and 4.3.0, and passes on 3.1.0. The upgrader, there since 4.0.0, parses the key to derive its other
+    formats. Raising the schema version would skip it, but leave the key lost.
