@@ -1,9 +1,22 @@
 // The terminal, for all commands.
-import { isatty } from 'node:tty';
+import { fstatSync, writeSync } from 'node:fs';
 import { styleText } from 'node:util';
 import { type Look, PLAIN } from '../report/terminal';
+import { remember } from '../support/collections';
 import { codeOf } from '../support/errors';
 import { oneLine, printable } from '../support/quote';
+
+// node:tty and the standard streams take a tenth of a small check to load, and a pipe or a file needs neither.
+const terminals = new Map<number, boolean>();
+
+const isatty = (descriptor: number): boolean =>
+  remember(
+    terminals,
+    descriptor,
+    () => fstatSync(descriptor).isCharacterDevice() && require('node:tty').isatty(descriptor),
+  );
+
+const streamOf = (descriptor: 1 | 2): NodeJS.WriteStream => (descriptor === 1 ? process.stdout : process.stderr);
 
 export const hasTerminal = (): boolean => isatty(0) && isatty(2);
 
@@ -11,7 +24,7 @@ export function lookOf(descriptor: 1 | 2, verbose = false): Look {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const isTerminal = isatty(descriptor);
   const hasColour = FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && !NO_COLOR && TERM !== 'dumb';
-  const columns = isTerminal && (descriptor === 1 ? process.stdout : process.stderr).columns;
+  const columns = isTerminal && streamOf(descriptor).columns;
   return {
     width: Math.min(columns || PLAIN.width, 120),
     verbose,
@@ -19,21 +32,33 @@ export function lookOf(descriptor: 1 | 2, verbose = false): Look {
   };
 }
 
+const streamed = new Set<number>();
+
 /** A reader that has gone, such as `head`, is no fault: the exit status must still tell what was found. */
-function write(stream: NodeJS.WriteStream, text: string): void {
-  if (stream.listenerCount('error') === 0) {
-    stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE') process.exitCode = 1;
-    });
+function onWriteError(error: unknown): void {
+  if (codeOf(error) !== 'EPIPE') process.exitCode = 1;
+}
+
+function write(descriptor: 1 | 2, text: string): void {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0 && !streamed.has(descriptor) && !isatty(descriptor))
+      rest = rest.subarray(writeSync(descriptor, rest));
+  } catch (error) {
+    // A pipe that is full and does not block is left to the stream, which can wait.
+    if (codeOf(error) !== 'EAGAIN') return onWriteError(error);
   }
-  stream.write(text);
+  if (rest.length === 0) return;
+  if (!streamed.has(descriptor)) streamOf(descriptor).on('error', onWriteError);
+  streamed.add(descriptor);
+  streamOf(descriptor).write(rest);
 }
 
 let isShowingProgress = false;
 
 export function showProgress(status: string): void {
   if (!isatty(2)) return;
-  write(process.stderr, `\r\x1b[K${oneLine(status).slice(0, (process.stderr.columns || 80) - 1)}`);
+  write(2, `\r\x1b[K${oneLine(status).slice(0, (process.stderr.columns || 80) - 1)}`);
   isShowingProgress = status !== '';
 }
 
@@ -43,13 +68,13 @@ function clearProgress(): void {
 
 export function print(text: string): void {
   clearProgress();
-  write(process.stdout, text);
+  write(1, text);
 }
 
 /** For prompts and remarks, which must stay out of a report on standard output. */
 export function tell(lines: readonly string[]): void {
   clearProgress();
-  write(process.stderr, `${lines.join('\n')}\n`);
+  write(2, `${lines.join('\n')}\n`);
 }
 
 export const complain = (message: string): void =>
