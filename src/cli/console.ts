@@ -46,7 +46,10 @@ function write(descriptor: 1 | 2, text: string): void {
       rest = rest.subarray(writeSync(descriptor, rest));
   } catch (error) {
     // A pipe that is full and does not block is left to the stream, which can wait.
-    if (codeOf(error) !== 'EAGAIN') return onWriteError(error);
+    if (codeOf(error) !== 'EAGAIN') {
+      onWriteError(error);
+      return;
+    }
   }
   if (rest.length === 0) return;
   if (!streamed.has(descriptor)) streamOf(descriptor).on('error', onWriteError);
