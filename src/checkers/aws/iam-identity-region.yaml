@@ -10,7 +10,7 @@ when:
 message: The stored identity has a region. The identity of a role has none, so Terraform cannot decode it.
 advice: Remove the identity from the state. The next refresh stores the right one.
 signatures:
-  - ['failed to decode identity: unsupported attribute "region"', aws_iam_role]
+  - ['failed to decode identity: unsupported attribute "region"']
 patch:
   safety: unsafe
   summary: Remove the identity

@@ -4,15 +4,18 @@ provider: hashicorp/aws
 types: [aws_launch_configuration]
 mode: data
 versions:
-  - { introduced: 4.17.0, last: 4.17.0 }
+  - { introduced: 4.17.0, last: 4.23.0 }
 effect: error
+certainty: possible
 ordinary: true
 when:
   - { attribute: "root_block_device[*].throughput", is: boolean }
-message: throughput is stored as a boolean, and the provider now expects a number.
+message: >-
+  throughput is stored as a boolean, and the provider now expects a number. `terraform show -json` fails on it, and so
+  do plans with an old Terraform.
 advice: Remove the data source with `terraform state rm`. The next plan reads it again.
 signatures:
-  - ["throughput: number is required"]
+  - [".root_block_device[0].throughput: number is required"]
 patch:
   safety: unsafe
   summary: Forget the data source's stored result
@@ -20,7 +23,9 @@ patch:
   edits:
     - { dropInstance: true }
 evidence:
-  basis: reported
-  note: One report, on 4.17.0. That the stored value is a boolean is inferred from the error.
+  basis: reproduced
+  note: >-
+    With 4.23.0, a plan fails on Terraform 0.13.7; 1.3.9 and 1.15.5 go on to read the data source again. `show -json`
+    fails with 4.23.0 and passes with 4.14.0. 4.17.0 is from the report.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/25204

@@ -15,7 +15,7 @@ message: >-
   them. Later releases fill in defaults, but not for a string that is already at schema version 2.
 advice: Move to 3.4.3 or later, and apply the patch. Or keep the settings under ignore_changes.
 signatures:
-  - [random_string, "+ length =", "+ min_lower = 0 # forces replacement"]
+  - [random_string, "+ numeric = true # forces replacement", "+ min_lower = 0 # forces replacement"]
 patch:
   safety: unsafe
   summary: Set the schema version back to 1, so that the provider fills in the defaults
