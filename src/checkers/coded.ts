@@ -4,6 +4,9 @@ import type { Rule } from '../rules/rule';
 export const CODED_RULES = new Map<string, () => Promise<{ default: Rule[] }>>([
   ['civo', () => import('./civo')],
   ['kubectl', () => import('./kubectl')],
+  ['kubernetes', () => import('./kubernetes')],
+  ['kubernetes-alpha', () => import('./kubernetes')],
+  ['kustomization', () => import('./kustomization')],
   ['tanzu-mission-control', () => import('./tanzu-mission-control')],
 ]);
 

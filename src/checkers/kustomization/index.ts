@@ -1,0 +1,4 @@
+import { kindChanged } from './kind-changed';
+import { updateOfMissingObject } from './update-of-missing-object';
+
+export default [kindChanged, updateOfMissingObject];
