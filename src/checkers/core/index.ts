@@ -11,14 +11,17 @@ import { invalidAddress } from './invalid-address';
 import { invalidField, repeatedField } from './invalid-field';
 import { invalidOutput } from './invalid-output';
 import { legacyProviderAddress } from './legacy-provider-address';
+import { lockedVersionOutsideConstraint } from './locked-version-outside-constraint';
 import { malformedDependency } from './malformed-dependency';
 import { malformedSensitivePath } from './malformed-sensitive-path';
 import { missingAttributes } from './missing-attributes';
 import { newerTerraform } from './newer-terraform';
 import { perInstanceProvider } from './per-instance-provider';
 import { foreignProviderAddress, movedProvider, providerNotLocked } from './provider-addresses';
+import { providerBlockMissing } from './provider-block-missing';
 import { staleDataSource } from './stale-data-source';
 import { unparsableProvider } from './unparsable-provider';
+import { unreadableConfiguration } from './unreadable-configuration';
 
 export const CORE_RULES: readonly Rule[] = [
   byteOrderMark,
@@ -33,6 +36,7 @@ export const CORE_RULES: readonly Rule[] = [
   invalidField,
   invalidOutput,
   legacyProviderAddress,
+  lockedVersionOutsideConstraint,
   malformedCheckResult,
   malformedDependency,
   malformedSensitivePath,
@@ -40,9 +44,11 @@ export const CORE_RULES: readonly Rule[] = [
   movedProvider,
   newerTerraform,
   perInstanceProvider,
+  providerBlockMissing,
   providerNotLocked,
   repeatedField,
   staleDataSource,
   unparsableProvider,
+  unreadableConfiguration,
   unsupportedCheckResult,
 ];

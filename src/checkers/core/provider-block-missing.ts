@@ -1,0 +1,63 @@
+// A resource that has left the configuration is destroyed with the provider configuration that its state names.
+import type { Configuration, ConfigurationFiles } from '../../evidence/configuration/model';
+import type { Resource } from '../../state/model';
+import { formatProviderConfig, type ProviderConfig } from '../../state/provider-address';
+import { unkeyedModule } from '../../state/traversal';
+import { coreRule } from './core-rule';
+
+/** The root's default configuration needs no block. */
+const blockNeededBy = ({ mode, config, instances }: Resource): ProviderConfig | undefined =>
+  mode === 'managed' && instances.length > 0 && (config?.alias || config?.module) ? config : undefined;
+
+/** Spares the parser where a block with this alias seems to be there. Provider blocks inside modules are rare. */
+function seemsDeclared({ module, alias = '' }: ProviderConfig, files: ConfigurationFiles): boolean {
+  return !module && files.mayMention(new RegExp(`^(?![ \\t]*(#|//)).*\\balias"?\\s*[=:]\\s*"${alias}"`, 'm'));
+}
+
+const isWithin = (address: string, outer: string): boolean =>
+  outer === '' || address === outer || address.startsWith(`${outer}.`);
+
+export const providerBlockMissing = coreRule({
+  id: 'core/provider-block-missing',
+  title: 'A removed resource needs a provider block that was removed too',
+  effect: 'error',
+  message: 'To destroy the resource, Terraform needs the provider configuration that created it. Every plan fails.',
+  advice: 'Put the provider block back, apply to destroy the resource, and remove the block after that.',
+  signatures: [['Provider configuration not present', 'its original provider configuration at']],
+  evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 and OpenTofu 1.11.5 refuse to plan.', links: [] },
+  needsConfiguration({ resources }, _evidence, files) {
+    const needed = new Set(resources.map(blockNeededBy));
+    const distinct = new Map([...needed].flatMap((config) => (config ? [[formatProviderConfig(config), config]] : [])));
+    return [...distinct.values()].some((config) => !seemsDeclared(config, files));
+  },
+  create({ evidence: { configuration }, report }) {
+    if (!configuration) return {};
+    const declared = new Set(configuration.resources.map(({ address }) => address));
+    // A module that was not read may hold the resource or the block, and a `moved` block may give it another address.
+    const unseen = [...configuration.modules.flatMap((m) => (m.isRead ? [] : m.address)), ...configuration.vacated];
+    return {
+      resource(subject) {
+        const config = blockNeededBy(subject);
+        const module = config && unkeyedModule(subject.module);
+        if (!config || module === undefined) return;
+        const address = [module, subject.localAddress].filter(Boolean).join('.');
+        if (
+          declared.has(address) ||
+          unseen.some((outer) => isWithin(address, outer)) ||
+          hasBlock(configuration, config)
+        )
+          return;
+        // A wrapper such as Terragrunt may generate the block.
+        report({ subject, path: ['provider'], certainty: 'likely', detail: formatProviderConfig(config) });
+      },
+    };
+  },
+});
+
+/** By type alone, since a changed source is another rule's finding. A module's default can be inherited. */
+function hasBlock({ modules }: Configuration, { provider, module, alias }: ProviderConfig): boolean {
+  const owner = modules.find(({ address }) => address === module);
+  if (!owner) return false;
+  if (!alias || !owner.isRead) return true;
+  return owner.providerBlocks.some((block) => block.alias === alias && block.provider.type === provider.type);
+}
