@@ -4,7 +4,7 @@ provider: hashicorp/random
 versions:
   - { introduced: 3.4.0, fixed: 3.4.2, recommended: 3.4.3 }
 effect: replace
-certainty: likely
+certainty: possible
 ordinary: true
 when:
   - { attribute: keepers, isNot: [absent, all-null] }
