@@ -45,6 +45,7 @@ export function addressLine(
   const particulars = particularsOf(finding);
   const source = withSource ? `${oneLine(target.source)}: ` : '';
   // "::" at the start of a line is a command to GitHub Actions.
+  if (!finding.address && particulars) return `  - ${source}${particulars}`;
   return `  - ${source}${subjectOf(finding)}${particulars && `  ${paint('dim', particulars)}`}`;
 }
 

@@ -12,7 +12,7 @@ export function whyNotJson(bytes: Buffer, { offset, tooDeep }: JsonSyntaxError):
     return 'was left half written by an interrupted repair. Run `tfdoctor restore` on it to get the backup back.';
   }
   if (bytes.length === 0) {
-    return `is empty (0 bytes). Terraform takes that for "no state" and would create everything again. ${GO_BACK}`;
+    return `is empty (0 bytes). Terraform takes that for "no state" and would create everything again. ${GO_BACK} If nothing was ever applied, delete it.`;
   }
   if (bytes.toString('latin1', 0, 2) === 'PK') {
     return 'is a zip file, probably a saved plan. Pass the output of `terraform show -json PLAN` with --plan instead.';
