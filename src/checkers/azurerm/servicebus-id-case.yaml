@@ -1,0 +1,33 @@
+id: azurerm/servicebus-id-case
+title: A Service Bus subscription or rule set at schema version 0 whose id is in the wrong case
+provider: hashicorp/azurerm
+types: [azurerm_servicebus_subscription, azurerm_servicebus_namespace_network_rule_set]
+versions:
+  - { introduced: 3.15.0 }
+via: 3.14.0
+effect: error
+when:
+  - schemaVersion: 0
+  - attribute: id
+    matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.ServiceBus/namespaces/
+    notMatches: /resourceGroups/[^/]+/providers/Microsoft\.ServiceBus/namespaces/
+message: >-
+  The fixed words of the id are in another case than the upgrader's parser accepts. The manual's import examples spelled
+  them so.
+advice: Apply once with 3.14.0, whose upgrader corrects the case, then move on. Or apply the patch.
+signatures:
+  - [/subscriptions/, /topics/, staticMicrosoftServiceBus, microsoft.servicebus]
+  - [staticMicrosoftServiceBus, Microsoft.Servicebus/namespaces/]
+patch:
+  safety: unsafe
+  summary: correct the case of the id's fixed words
+  risk: Resources that refer to this id see a new value, which can change or replace them. Read the next plan.
+  edits:
+    - replace: id
+      pattern: (?i)/resourceGroups/([^/]+)/providers/Microsoft\.ServiceBus/namespaces/
+      with: /resourceGroups/$1/providers/Microsoft.ServiceBus/namespaces/
+evidence:
+  basis: reproduced
+  note: >-
+    3.14.0 upgrades both types. 3.15.0 and 3.62.1 fail on both, and 4.74.0 on the subscription; they read the patched
+    state. An import keeps the id as it was typed. The subscription's parser is still strict in 5.2.0.
