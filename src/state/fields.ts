@@ -7,17 +7,34 @@ export type Fields = Record<string, Json | undefined>;
 
 export interface Field {
   readonly name: string;
-  readonly bit: number;
+  readonly index: number;
+  /** The key and its colon, as Terraform writes them. */
+  readonly spelling: DataView;
+  /** What came after it last time. Objects of one kind nearly always have their keys in one order. */
+  follower: Field | undefined;
 }
 
-/** The known fields of one kind of object. */
+/** The known fields of one kind of object, and their values in the one that is being read. */
 export class FieldSet {
-  private readonly byKey: Map<string, Field | undefined>;
-  private readonly blank: Fields;
+  readonly values: (Json | undefined)[];
+  /** `values` by name. Reusing one object spares a state's reading a third of its time. */
+  readonly named: Fields = {};
+  /** Its `follower` is the first field. */
+  readonly opening: Pick<Field, 'follower'> = { follower: undefined };
+  private readonly byKey: Map<string, Field>;
 
   constructor(names: string[]) {
-    this.byKey = new Map(names.map((name, index) => [name, { name, bit: 1 << index }]));
-    this.blank = Object.fromEntries(names.map((name) => [name, undefined]));
+    const values = names.map((): Json | undefined => undefined);
+    this.values = values;
+    this.byKey = new Map();
+    for (const [index, name] of names.entries()) {
+      const spelling = new DataView(Uint8Array.from(Buffer.from(`"${name}":`)).buffer);
+      this.byKey.set(name, { name, index, spelling, follower: undefined });
+      const set = (value: Json | undefined): void => {
+        values[index] = value;
+      };
+      Object.defineProperty(this.named, name, { get: () => values[index], set });
+    }
   }
 
   /** Go matches keys without regard to case, with Unicode folding: `RESOURCES` and `reſources` both work. */
@@ -25,19 +42,17 @@ export class FieldSet {
     return this.byKey.get(key) ?? this.byKey.get(foldKey(key));
   }
 
-  /** Always of one shape, which keeps the validators fast. */
-  create(): Fields {
-    return { ...this.blank };
+  clear(): void {
+    for (let index = 0; index < this.values.length; index++) this.values[index] = undefined;
   }
 }
 
 export const foldKey = (key: string): string => key.toUpperCase().toLowerCase();
 
 // The last four identify files that are not a v4 state.
-export const TOP_FIELDS = new FieldSet([
-  ...Object.keys(properties),
-  ...['backend', 'encrypted_data', 'format_version', 'planned_values'],
-]);
+const TOP_NAMES = [...Object.keys(properties), 'backend', 'encrypted_data', 'format_version', 'planned_values'];
+
+export const TOP_FIELDS = new FieldSet(TOP_NAMES);
 export const RESOURCE_FIELDS = new FieldSet(Object.keys(definitions.resource.properties));
 export const INSTANCE_FIELDS = new FieldSet(Object.keys(definitions.instance.properties));
 

@@ -79,6 +79,16 @@ export class JsonScanner {
     this.at = skipSpace(this.bytes, this.view, this.at + 1);
   }
 
+  /** Passes a key and its colon only if they are spelled exactly so, in four bytes or more. */
+  takeKey(spelling: DataView): boolean {
+    const { view, at } = this;
+    const last = spelling.byteLength - 4;
+    if (at + last + 4 > view.byteLength || view.getInt32(at + last) !== spelling.getInt32(last)) return false;
+    for (let word = 0; word < last; word += 4) if (view.getInt32(at + word) !== spelling.getInt32(word)) return false;
+    this.moveTo(at + last + 4);
+    return true;
+  }
+
   skipValue(): void {
     const { bytes, view, at } = this;
     this.moveTo(bytes[at] === QUOTE ? skipString(bytes, view, at) : skipValue(bytes, view, at));

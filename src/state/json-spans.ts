@@ -1,6 +1,6 @@
 // Finds values inside JSON bytes that are already known to be valid.
 import type { Json, Path } from '../support/json';
-import { JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
+import { BACKSLASH, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
 
 /** A member or an element. Its span begins at the key, if it has one. */
 export interface Child extends Span {
@@ -11,7 +11,15 @@ export interface Child extends Span {
 
 export const textOf = (bytes: Buffer, span: Span): string => bytes.toString('utf8', span.start, span.end);
 
-export const parseSpan = (bytes: Buffer, span: Span): Json => JSON.parse(textOf(bytes, span));
+const SHORT_STRING = 48;
+
+export function parseSpan(bytes: Buffer, span: Span): Json {
+  const { start, end } = span;
+  // Most that are decoded are names, which have no escapes to undo.
+  let isPlain = bytes[start] === QUOTE && end - start <= SHORT_STRING;
+  for (let at = start + 1; isPlain && at < end; at++) isPlain = bytes[at] !== BACKSLASH;
+  return isPlain ? bytes.toString('utf8', start + 1, end - 1) : JSON.parse(textOf(bytes, span));
+}
 
 export function childrenOf(bytes: Buffer, container: Span): Child[] {
   const json = new JsonScanner(bytes, container.start);

@@ -1,7 +1,7 @@
 import { validateInstance, validateResource } from '../generated/state-v4.mjs';
 import { remember } from '../support/collections';
 import type { Json } from '../support/json';
-import { dropInvalid, type FieldSet, type Fields, INSTANCE_FIELDS, RESOURCE_FIELDS, TOP_FIELDS } from './fields';
+import { dropInvalid, type Field, type FieldSet, type Fields, INSTANCE_FIELDS, RESOURCE_FIELDS, TOP_FIELDS } from './fields';
 import { JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { type Flaw, Instance, Resource } from './model';
 import { type ProviderConfig, parseProviderConfig } from './provider-address';
@@ -19,11 +19,12 @@ export class StateReader {
   private readonly configs = new Map<string, ProviderConfig | undefined>();
   private readonly instanceConfigs = new Map<string, ProviderConfig | undefined>();
   private readonly dependencyNames = new Map<string, string>();
-  private readonly sharedLists = new WeakSet<Json[]>();
+  private readonly lists: ValueCache;
 
   constructor(bytes: Buffer) {
     this.json = new JsonScanner(bytes);
     this.cache = new ValueCache(this.json);
+    this.lists = new ValueCache(this.json, (list) => this.shareNames(list));
   }
 
   readTop(): Fields {
@@ -34,29 +35,37 @@ export class StateReader {
 
   private readObject(known: FieldSet, owner: Flaw['owner']): Fields {
     const { json } = this;
-    const fields = known.create();
+    known.clear();
     if (json.next !== OPEN_OBJECT) {
       if (json.next !== 0x6e) this.flaws.push({ owner, kind: 'invalid', field: '', problem: 'must be an object' });
       json.skipValue();
-      return fields;
+      return known.named;
     }
     let seen = 0;
+    let previous = known.opening;
     for (let more = json.enter(); more; more = json.nextMember()) {
-      const keyStart = json.at;
-      json.skipKey();
-      const field = known.find(this.cache.decode(keyStart, json.end) as string);
+      const field = previous.follower && json.takeKey(previous.follower.spelling) ? previous.follower : this.readKey(known);
       if (!field) {
         json.skipValue();
         continue;
       }
-      if (seen & field.bit) this.flaws.push({ owner, kind: 'repeated', field: field.name, problem: 'stands twice' });
-      seen |= field.bit;
+      previous.follower = field;
+      previous = field;
+      const bit = 1 << field.index;
+      if (seen & bit) this.flaws.push({ owner, kind: 'repeated', field: field.name, problem: 'stands twice' });
+      seen |= bit;
       const start = json.at;
       const value = this.readField(field.name, owner);
-      if (value !== undefined) fields[field.name] = value;
+      if (value !== undefined) known.values[field.index] = value;
       if (!owner) this.spans.set(field.name, { start, end: json.end });
     }
-    return fields;
+    return known.named;
+  }
+
+  private readKey(known: FieldSet): Field | undefined {
+    const start = this.json.at;
+    this.json.skipKey();
+    return known.find(this.cache.decode(start, this.json.end) as string);
   }
 
   /** The value for the schema to judge, unless the field is one of the large ones, which are never decoded whole. */
@@ -83,6 +92,8 @@ export class StateReader {
       case 'schema_version':
       case 'identity_schema_version':
         return this.readUnsigned(start);
+      case 'dependencies':
+        return this.lists.decode(start, json.end);
       default:
         return this.cache.decode(start, json.end);
     }
@@ -136,7 +147,7 @@ export class StateReader {
     instance.key = typeof key === 'number' ? Math.trunc(key) : key;
     instance.schemaVersion = (fields.schema_version ?? 0) as number;
     instance.sensitiveSteps = fields.sensitive_attributes ?? undefined;
-    if (fields.dependencies) instance.dependencies = this.shareNames(fields.dependencies as Json[]);
+    instance.dependencies = (fields.dependencies ?? undefined) as string[] | undefined;
     if (fields.deposed || fields.provider || fields.attributes_flat) {
       const providerText = (fields.provider || undefined) as string | undefined;
       instance.extras = {
@@ -152,13 +163,8 @@ export class StateReader {
   }
 
   /** Dependencies are stored transitively and can be a third of a file. Each name is kept once. */
-  private shareNames(names: Json[]): string[] {
-    if (!this.sharedLists.has(names)) {
-      this.sharedLists.add(names);
-      for (let index = 0; index < names.length; index++) {
-        names[index] = remember(this.dependencyNames, (names[index] ?? '') as string, (name) => name);
-      }
-    }
-    return names as string[];
+  private shareNames(list: Json): Json {
+    if (!Array.isArray(list)) return list;
+    return list.map((name) => (typeof name === 'string' ? remember(this.dependencyNames, name, String) : (name ?? '')));
   }
 }

@@ -1,10 +1,11 @@
 import type { Json } from '../support/json';
 import type { JsonScanner } from './json-scanner';
+import { parseSpan } from './json-spans';
 
 const SLOT_BITS = 12;
 
 /**
- * Decodes small JSON values, once for each spelling. Keys, types, provider addresses and dependency lists repeat all
+ * Decodes small JSON values, once for each spelling. Types, provider addresses and dependency lists repeat all
  * through a state, and comparing their bytes is several times cheaper than making strings of them.
  * The values are shared, so they must not be changed.
  */
@@ -13,14 +14,18 @@ export class ValueCache {
   private readonly lengths = new Int32Array(1 << SLOT_BITS);
   private readonly values: Json[] = new Array(1 << SLOT_BITS).fill(null);
 
-  constructor(private readonly json: JsonScanner) {}
+  /** `adapt` is applied once to each decoded value. */
+  constructor(
+    private readonly json: JsonScanner,
+    private readonly adapt?: (value: Json) => Json,
+  ) {}
 
   decode(start: number, end: number): Json {
     const length = end - start;
     const slot = this.slotOf(start, end);
     if (this.lengths[slot] !== length || !this.same(this.starts[slot] as number, start, length)) {
-      const text = this.json.bytes.toString('utf8', start, end);
-      this.values[slot] = text[0] === '"' && !text.includes('\\') ? text.slice(1, -1) : JSON.parse(text);
+      const value = parseSpan(this.json.bytes, { start, end });
+      this.values[slot] = this.adapt ? this.adapt(value) : value;
       this.starts[slot] = start;
       this.lengths[slot] = length;
     }

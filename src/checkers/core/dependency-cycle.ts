@@ -29,36 +29,48 @@ export const dependencyCycle = coreRule({
       'each other. An apply without changes cures it.',
     links: ['https://github.com/hashicorp/terraform/issues/25611'],
   },
-  create({ report }) {
-    const nodes = new Map<string, Node>();
-    const byName = new Map<string, Node>();
-    const nodeAt = (address: string): Node =>
-      remember(nodes, address, () => ({ address, needs: [], order: -1, lowest: 0, nextEdge: 0 }));
-    const nodeNamed = (name: string): Node => nodeAt(parseResourceReference(name)?.resource ?? name);
-    return {
-      resource(resource) {
-        let last: readonly string[] | undefined;
-        let node: Node | undefined;
-        // Data sources are never destroyed, and a deposed object may rightly hold the edges of an older configuration.
-        for (const { dependencies, deposed } of resource.mode === 'managed' ? resource.instances : []) {
-          if (!dependencies || dependencies === last || deposed) continue;
-          last = dependencies;
-          const module = unkeyedModule(resource.module);
-          node ??= nodeAt(module ? `${module}.${resource.localAddress}` : resource.localAddress);
-          node.resource ??= resource;
-          for (const name of dependencies) node.needs.push(remember(byName, name, nodeNamed));
-        }
-      },
-      end() {
-        for (const cycle of cyclesOf(nodes.values())) {
-          const [first, ...others] = cycle.sort((a, b) => (a.address < b.address ? -1 : 1));
-          const detail = `with ${listOf(others.map(({ address }) => address))}`;
-          report({ subject: first?.resource, path: ['dependencies'], certainty: 'likely', detail });
-        }
-      },
-    };
-  },
+  create: ({ state, report }) => ({
+    end() {
+      for (const cycle of cyclesOf(graphOf(state.resources))) {
+        const [first, ...others] = cycle.sort((a, b) => (a.address < b.address ? -1 : 1));
+        const detail = `with ${listOf(others.map(({ address }) => address))}`;
+        report({ subject: first?.resource, path: ['dependencies'], certainty: 'likely', detail });
+      }
+    },
+  }),
 });
+
+/** Has only the resources that something depends on, since no other can be in a cycle. */
+function graphOf(resources: readonly Resource[]): Iterable<Node> {
+  const nodes = new Map<string, Node>();
+  const byText = new Map<string, Node>();
+  const names = new Set<string>();
+  const nodeFor = (text: string): Node => {
+    const address = parseResourceReference(text)?.resource ?? text;
+    names.add(address.slice(address.lastIndexOf('.') + 1));
+    return remember(nodes, address, () => ({ address, needs: [], order: -1, lowest: 0, nextEdge: 0 }));
+  };
+  for (const resource of resources) forEachDependency(resource, (text) => remember(byText, text, nodeFor));
+  for (const resource of resources.filter(({ name }) => names.has(name))) {
+    const module = unkeyedModule(resource.module);
+    const node = nodes.get(module ? `${module}.${resource.localAddress}` : resource.localAddress);
+    if (!node) continue;
+    node.resource ??= resource;
+    forEachDependency(resource, (text) => node.needs.push(byText.get(text) as Node));
+  }
+  return nodes.values();
+}
+
+function forEachDependency({ mode, instances }: Resource, visit: (text: string) => void): void {
+  // Data sources are never destroyed, and a deposed object may rightly hold the edges of an older configuration.
+  if (mode !== 'managed') return;
+  let last: readonly string[] | undefined;
+  for (const { dependencies, deposed } of instances) {
+    if (!dependencies || dependencies === last || deposed) continue;
+    last = dependencies;
+    for (const text of dependencies) visit(text);
+  }
+}
 
 /** Tarjan's strongly connected components, without recursion: a chain can be as long as the state. */
 function* cyclesOf(nodes: Iterable<Node>): Iterable<Node[]> {

@@ -1,7 +1,7 @@
 import type { Patch } from '../../rules/rule';
 import { textOf } from '../../state/json-spans';
 import type { Instance, Resource } from '../../state/model';
-import { remember } from '../../support/collections';
+import { groupBy, remember } from '../../support/collections';
 import { coreRule, REFUSED_ON_LOADING } from './core-rule';
 
 export const duplicateInstance = coreRule({
@@ -34,22 +34,20 @@ export const duplicateInstance = coreRule({
 });
 
 /** The instances of each resource address that has more than one. */
-function* possibleClashes(resources: readonly Resource[]): Iterable<Instance[]> {
-  const byModule = new Map<string, Map<string, Resource[]>>();
-  for (const resource of resources) {
-    const byName = remember(byModule, resource.module, () => new Map<string, Resource[]>());
-    const namesakes = byName.get(resource.name);
-    if (namesakes) namesakes.push(resource);
-    else byName.set(resource.name, [resource]);
-  }
-  for (const byName of byModule.values()) {
-    for (const namesakes of byName.values()) {
-      if (namesakes.length === 1 && (namesakes[0] as Resource).instances.length < 2) continue;
-      const byType = new Map<string, Instance[][]>();
-      for (const { localAddress, instances } of namesakes) remember(byType, localAddress, () => []).push(instances);
-      for (const lists of byType.values()) yield lists.flat();
+function possibleClashes(resources: readonly Resource[]): (readonly Instance[])[] {
+  const clashes: (readonly Instance[])[] = [];
+  for (const inModule of groupBy(resources, ({ module }) => module).values()) {
+    const names = new Set<string>();
+    for (const { name } of inModule) names.add(name);
+    if (names.size === inModule.length) {
+      for (const { instances } of inModule) if (instances.length > 1) clashes.push(instances);
+      continue;
+    }
+    for (const entries of groupBy(inModule, ({ localAddress }) => localAddress).values()) {
+      if (entries.length > 1 || entries[0].instances.length > 1) clashes.push(entries.flatMap(({ instances }) => instances));
     }
   }
+  return clashes;
 }
 
 // Compared as text, because parsing would round large numbers into agreement.
