@@ -3,7 +3,7 @@ import { childrenOf, parseSpan } from '../state/json-spans';
 import { parseProvider } from '../state/provider-address';
 import { DoctorError } from '../support/errors';
 import { type Json, listAt, stringAt, valueAt } from '../support/json';
-import { readUtf8 } from '../support/text';
+import { readBytes, toUtf8 } from '../support/text';
 import type { PlannedChange } from './evidence';
 import { checkJson } from './json-file';
 
@@ -11,7 +11,7 @@ const HOW = 'Make it with `terraform show -json PLAN > plan.json`.';
 
 /** A plan repeats the whole state twice over, so only `resource_changes` is parsed. */
 export function readPlan(file: string): PlannedChange[] {
-  const bytes = readUtf8(file);
+  const bytes = toUtf8(readBytes(file), file);
   if (bytes.toString('latin1', 0, 2) === 'PK') throw new DoctorError(`${file} is a saved plan, not its JSON. ${HOW}`);
   const fields = new Map(childrenOf(bytes, checkJson(bytes, file, HOW)).map(({ step, value }) => [step, value]));
   if (!fields.has('format_version') || !(fields.has('planned_values') || fields.has('resource_changes'))) {

@@ -1,18 +1,18 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { validateTop } from '../generated/state-v4.mjs';
 import { DoctorError } from '../support/errors';
-import { decodeText } from '../support/text';
+import { byteOrderMarkOf, toUtf8 } from '../support/text';
 import { dropInvalid } from './fields';
 import { JsonSyntaxError, type Span } from './json-scanner';
 import { textOf } from './json-spans';
-import type { Encoding, State } from './model';
+import type { State } from './model';
 import { StateReader } from './reader';
 import { whyNotJson, whyNotVersion4 } from './refusals';
 
 /** Throws a DoctorError, naming `source`, for anything that is not a version 4 state. */
 export function parseState(file: Buffer, source: string): State {
-  const byteOrderMark = (getBOMEncoding(file) ?? undefined) as Encoding | undefined;
-  const bytes = withoutMark(file, byteOrderMark);
+  if (file.length >= 2 ** 31) throw new DoctorError(`${source} is larger than the limit of 2 GiB.`);
+  const byteOrderMark = byteOrderMarkOf(file);
+  const bytes = toUtf8(file, source);
   const reader = new StateReader(bytes);
   const start = reader.json.at;
   try {
@@ -36,10 +36,4 @@ export function parseState(file: Buffer, source: string): State {
   } catch (error) {
     throw error instanceof JsonSyntaxError ? new DoctorError(`${source} ${whyNotJson(bytes, error)}`) : error;
   }
-}
-
-// UTF-8 is not decoded: attributes may hold invalid bytes, which must survive a repair.
-function withoutMark(file: Buffer, mark: Encoding | undefined): Buffer {
-  if (!mark) return file;
-  return mark === 'utf-8' ? file.subarray(3) : Buffer.from(decodeText(file));
 }

@@ -14,6 +14,7 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EPERM: 'operation not permitted',
   EROFS: 'the file system is read-only',
   EEXIST: 'it already exists',
+  ERR_STRING_TOO_LONG: 'it is larger than the limit of 512 MiB',
   ERR_FS_FILE_TOO_LARGE: 'it is larger than the limit of 2 GiB',
 };
 

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { attempt } from './errors';
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 /** The WHATWG "decode": UTF-8, or what a byte order mark says. */
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
@@ -11,5 +13,11 @@ export const readText = (file: string): string => attempt(`read ${file}`, () => 
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
-/** For files that are scanned as bytes. */
-export const readUtf8 = (file: string): Buffer => Buffer.from(readText(file));
+export const byteOrderMarkOf = (bytes: Buffer): Encoding | undefined => (getBOMEncoding(bytes) ?? undefined) as Encoding | undefined;
+
+/** For files that are scanned as bytes. UTF-8 is not decoded: it may be huge, or hold invalid bytes that must survive. */
+export function toUtf8(bytes: Buffer, source: string): Buffer {
+  const mark = byteOrderMarkOf(bytes);
+  if (!mark) return bytes;
+  return mark === 'utf-8' ? bytes.subarray(3) : attempt(`read ${source}`, () => Buffer.from(decodeText(bytes)));
+}
