@@ -1,7 +1,15 @@
 import { validateInstance, validateResource } from '../generated/state-v4.mjs';
 import { remember } from '../support/collections';
 import type { Json } from '../support/json';
-import { dropInvalid, type Field, type FieldSet, type Fields, INSTANCE_FIELDS, RESOURCE_FIELDS, TOP_FIELDS } from './fields';
+import {
+  dropInvalid,
+  type Field,
+  type FieldSet,
+  type Fields,
+  INSTANCE_FIELDS,
+  RESOURCE_FIELDS,
+  TOP_FIELDS,
+} from './fields';
 import { JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { type Flaw, Instance, Resource } from './model';
 import { type ProviderConfig, parseProviderConfig } from './provider-address';
@@ -44,7 +52,8 @@ export class StateReader {
     let seen = 0;
     let previous = known.opening;
     for (let more = json.enter(); more; more = json.nextMember()) {
-      const field = previous.follower && json.takeKey(previous.follower.spelling) ? previous.follower : this.readKey(known);
+      const field =
+        previous.follower && json.takeKey(previous.follower.spelling) ? previous.follower : this.readKey(known);
       if (!field) {
         json.skipValue();
         continue;

@@ -13,7 +13,8 @@ export const readText = (file: string): string => attempt(`read ${file}`, () => 
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
-export const byteOrderMarkOf = (bytes: Buffer): Encoding | undefined => (getBOMEncoding(bytes) ?? undefined) as Encoding | undefined;
+export const byteOrderMarkOf = (bytes: Buffer): Encoding | undefined =>
+  (getBOMEncoding(bytes) ?? undefined) as Encoding | undefined;
 
 /** For files that are scanned as bytes. UTF-8 is not decoded: it may be huge, or hold invalid bytes that must survive. */
 export function toUtf8(bytes: Buffer, source: string): Buffer {

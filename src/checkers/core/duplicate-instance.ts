@@ -44,7 +44,8 @@ function possibleClashes(resources: readonly Resource[]): (readonly Instance[])[
       continue;
     }
     for (const entries of groupBy(inModule, ({ localAddress }) => localAddress).values()) {
-      if (entries.length > 1 || entries[0].instances.length > 1) clashes.push(entries.flatMap(({ instances }) => instances));
+      if (entries.length > 1 || entries[0].instances.length > 1)
+        clashes.push(entries.flatMap(({ instances }) => instances));
     }
   }
   return clashes;
