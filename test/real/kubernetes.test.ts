@@ -132,3 +132,46 @@ describe('kubernetes_manifest', () => {
     expect((await fixed.run('plan')).code).not.toBe(0);
   });
 });
+
+test('what kubernetes 2.8.0 writes passes a replay through 3.1.0', async () => {
+  const { cwd, run, write } = await rootFor('hashicorp/kubernetes', '2.8.0');
+  const metadata = { name: 'healthy', labels: { app: 'healthy' } };
+  const container = {
+    name: 'main',
+    image: 'example.test/app',
+    resources: { limits: { cpu: '1' } },
+    port: { container_port: 80 },
+  };
+  const template = { metadata: { labels: metadata.labels }, spec: { container } };
+  const resources = {
+    kubernetes_namespace: { metadata },
+    kubernetes_config_map: { metadata, data: { a: 'b' } },
+    kubernetes_secret: { metadata, data: { a: 'b' } },
+    kubernetes_service: { metadata, spec: { port: { port: 80, target_port: 'http' } } },
+    kubernetes_role: { metadata, rule: { api_groups: [''], resources: ['pods'], verbs: ['get'] } },
+    kubernetes_deployment: {
+      metadata,
+      wait_for_rollout: false,
+      spec: { replicas: 2, selector: { match_labels: metadata.labels }, template },
+    },
+    kubernetes_job: {
+      metadata,
+      wait_for_completion: false,
+      spec: { template: { ...template, spec: { container, restart_policy: 'Never' } } },
+    },
+    kubernetes_manifest: {
+      manifest: {
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        metadata: { name: 'other', namespace: 'default' },
+        data: { a: 'b' },
+      },
+    },
+  };
+  const blocks = Object.entries(resources).map(([type, body]) => [type, { healthy: body }]);
+  write('main.tf.json', JSON.stringify({ resource: Object.fromEntries(blocks) }));
+  expect(await run('apply', '-auto-approve')).toMatchObject({ code: 0 });
+  const env = offlineEnv('hashicorp/kubernetes@3.1.0');
+  const { code, target } = await reportOf(['check', '--replay', '--provider', 'kubernetes@3.1.0'], { cwd, env });
+  expect([code, target.findings, target.coverage.replayed]).toEqual([0, [], blocks.length]);
+});
