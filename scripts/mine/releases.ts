@@ -34,8 +34,10 @@ export function discardBuild(provider: string, version: string): void {
   const records = join(prefix, 'conda-meta');
   const copies = readdirSync(records)
     .filter((file) => file.endsWith('.json'))
-    .map((file) => JSON.parse(readFileSync(join(records, file), 'utf8')))
-    .flatMap((record): string[] => [record.extracted_package_dir, record.package_tarball_full_path].filter(Boolean));
+    .flatMap(
+      (file): string | string[] => JSON.parse(readFileSync(join(records, file), 'utf8')).extracted_package_dir ?? [],
+    )
+    .flatMap((folder) => [folder, `${folder}.conda`, `${folder}.tar.bz2`]);
   for (const path of [...copies, prefix]) rmSync(path, { recursive: true, force: true });
 }
 
