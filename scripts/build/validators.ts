@@ -1,12 +1,17 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import standaloneCode from 'ajv/dist/standalone';
+import state from '../../schemas/state-v4.schema.json';
+
+/** The reader checks each field as it passes, so each has a validator of its own. */
+const eachField = (kind: string, pointer: string, fields: object): Record<string, string> =>
+  Object.fromEntries(Object.keys(fields).map((name) => [`${kind}_${name}`, `${pointer}/properties/${name}`]));
 
 const VALIDATORS: Record<string, Record<string, string>> = {
   'state-v4': {
-    validateTop: '',
-    validateResource: '#/definitions/resource',
-    validateInstance: '#/definitions/instance',
+    ...eachField('top', '#', state.properties),
+    ...eachField('resource', '#/definitions/resource', state.definitions.resource.properties),
+    ...eachField('instance', '#/definitions/instance', state.definitions.instance.properties),
   },
   baseline: { validateBaseline: '' },
   config: { validateConfig: '' },

@@ -34,6 +34,8 @@ export function lookOf(descriptor: 1 | 2, verbose = false): Look {
 
 const streamed = new Set<number>();
 
+export const hasPendingOutput = (): boolean => streamed.size > 0;
+
 /** A reader that has gone, such as `head`, is no fault: the exit status must still tell what was found. */
 function onWriteError(error: unknown): void {
   if (codeOf(error) !== 'EPIPE') process.exitCode = 1;

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { DoctorError } from '../support/errors';
-import { complain } from './console';
+import { complain, hasPendingOutput } from './console';
 
 type Definition = (command: Command) => void;
 
@@ -29,6 +29,8 @@ async function main(): Promise<void> {
     if (words.includes(name)) (await load())(command);
   }
   await program.parseAsync();
+  // Left to itself, Node would first wait for its compiler's threads and free the heap.
+  if (!hasPendingOutput()) process.exit();
 }
 
 // A handler runs only between the synchronous steps, so a signal cannot tear a write. Exiting runs the clean-ups.

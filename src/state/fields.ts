@@ -1,60 +1,6 @@
-import type { ErrorObject, ValidateFunction } from 'ajv';
-import { definitions, properties } from '../../schemas/state-v4.schema.json';
+import type { ValidateFunction } from 'ajv';
+import * as validators from '../generated/state-v4.mjs';
 import type { Json } from '../support/json';
-import type { Flaw } from './model';
-
-export type Fields = Record<string, Json | undefined>;
-
-export interface Field {
-  readonly name: string;
-  readonly index: number;
-  /** The key and its colon, as Terraform writes them. */
-  readonly spelling: DataView;
-  /** What came after it last time. Objects of one kind nearly always have their keys in one order. */
-  follower: Field | undefined;
-}
-
-/** The known fields of one kind of object, and their values in the one that is being read. */
-export class FieldSet {
-  readonly values: (Json | undefined)[];
-  /** `values` by name. Reusing one object spares a state's reading a third of its time. */
-  readonly named: Fields = {};
-  /** Its `follower` is the first field. */
-  readonly opening: Pick<Field, 'follower'> = { follower: undefined };
-  private readonly byKey: Map<string, Field>;
-
-  constructor(names: string[]) {
-    const values = names.map((): Json | undefined => undefined);
-    this.values = values;
-    this.byKey = new Map();
-    for (const [index, name] of names.entries()) {
-      const spelling = new DataView(Uint8Array.from(Buffer.from(`"${name}":`)).buffer);
-      this.byKey.set(name, { name, index, spelling, follower: undefined });
-      const set = (value: Json | undefined): void => {
-        values[index] = value;
-      };
-      Object.defineProperty(this.named, name, { get: () => values[index], set });
-    }
-  }
-
-  /** Go matches keys without regard to case, with Unicode folding: `RESOURCES` and `reſources` both work. */
-  find(key: string): Field | undefined {
-    return this.byKey.get(key) ?? this.byKey.get(foldKey(key));
-  }
-
-  clear(): void {
-    for (let index = 0; index < this.values.length; index++) this.values[index] = undefined;
-  }
-}
-
-export const foldKey = (key: string): string => key.toUpperCase().toLowerCase();
-
-// The last four identify files that are not a v4 state.
-const TOP_NAMES = [...Object.keys(properties), 'backend', 'encrypted_data', 'format_version', 'planned_values'];
-
-export const TOP_FIELDS = new FieldSet(TOP_NAMES);
-export const RESOURCE_FIELDS = new FieldSet(Object.keys(definitions.resource.properties));
-export const INSTANCE_FIELDS = new FieldSet(Object.keys(definitions.instance.properties));
 
 const EXPECTED: Record<string, string> = {
   terraform_version: 'a version number',
@@ -71,13 +17,73 @@ const EXPECTED: Record<string, string> = {
   check_results: 'a list of check results',
 };
 
-/** Records each field that the schema refuses, and blanks it so that the rest can still be examined. */
-export function dropInvalid(fields: Fields, validate: ValidateFunction, owner: Flaw['owner'], flaws: Flaw[]): void {
-  while (!validate(fields as unknown)) {
-    const { instancePath, params } = (validate.errors as ErrorObject[])[0] as ErrorObject;
-    const field: string = instancePath.split('/')[1] ?? params.missingProperty;
-    const expected = EXPECTED[field] ?? `of type ${String(params.type).replace(',null', '').replace(',', ' or ')}`;
-    flaws.push({ owner, kind: 'invalid', field, problem: `must be ${expected}` });
-    fields[field] = field === 'mode' ? 'managed' : undefined;
+/**
+ * A known field of the format, as it was last met. Objects of one kind nearly always have their keys in one order, and
+ * most of their values in common, so comparing bytes with that place spares most of the scanning, decoding and checking.
+ */
+export class Field {
+  /** In the object that is being read. Undefined if it is absent, null or not allowed. */
+  value: Json | undefined = undefined;
+  follower: Field | undefined = undefined;
+  /** Where its key began. The lengths count from there. */
+  start = 0;
+  /** Up to and with the colon. */
+  keyLength = 0;
+  /** With the value and the byte that ends it. 0 if the value cannot be reused. */
+  length = 0;
+  lastValue: Json | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    readonly bit: number,
+    private readonly validate: ValidateFunction | undefined,
+  ) {}
+
+  /** What the schema has against the value, if anything. */
+  objection(value: Json): string | undefined {
+    if (this.validate?.(value as unknown) !== false) return undefined;
+    const type = String(this.validate.errors?.[0]?.params.type);
+    return `must be ${EXPECTED[this.name] ?? `of type ${type.replace(',null', '').replace(',', ' or ')}`}`;
   }
 }
+
+const VALIDATORS = Object.entries(validators);
+
+type Kind = 'top' | 'resource' | 'instance';
+type NamesOf<K extends Kind, All = keyof typeof validators> = All extends `${K}_${infer Name}` ? Name : never;
+
+/** The fields that schemas/state-v4.schema.json gives one kind of object. */
+export class FieldSet<K extends Kind = Kind, More extends string = never> {
+  readonly named: Readonly<Record<NamesOf<K> | More, Field>>;
+  /** Its `follower` is the first field. */
+  readonly opening = new Field('', 0, undefined);
+  private readonly all: Field[];
+  private readonly byKey: Map<string, Field>;
+
+  constructor(kind: K, more: readonly More[] = []) {
+    const checked = VALIDATORS.flatMap(([key, validate]) =>
+      key.startsWith(`${kind}_`) ? [[key.slice(kind.length + 1), validate] as const] : [],
+    );
+    this.all = [...checked, ...more.map((name) => [name, undefined] as const)].map(
+      ([name, validate], index) => new Field(name, 1 << index, validate),
+    );
+    this.byKey = new Map(this.all.map((field) => [field.name, field]));
+    this.named = Object.fromEntries(this.byKey) as typeof this.named;
+  }
+
+  /** Go matches keys without regard to case, with Unicode folding: `RESOURCES` and `reſources` both work. */
+  find(key: string): Field | undefined {
+    return this.byKey.get(key) ?? this.byKey.get(foldKey(key));
+  }
+
+  clear(): void {
+    for (let index = 0; index < this.all.length; index++) (this.all[index] as Field).value = undefined;
+  }
+}
+
+export const foldKey = (key: string): string => key.toUpperCase().toLowerCase();
+
+/** These identify files that are not a v4 state. */
+export const FOREIGN_FIELDS = ['backend', 'encrypted_data', 'format_version', 'planned_values'] as const;
+
+export type TopFields = FieldSet<'top', (typeof FOREIGN_FIELDS)[number]>['named'];

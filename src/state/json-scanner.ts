@@ -24,7 +24,7 @@ export const OPEN_ARRAY = 0x5b;
 const CLOSE_OBJECT = 0x7d;
 const CLOSE_ARRAY = 0x5d;
 const COMMA = 0x2c;
-const COLON = 0x3a;
+export const COLON = 0x3a;
 const MINUS = 0x2d;
 const ZERO = 0x30;
 const FOUR_SPACES = 0x20202020;
@@ -79,14 +79,16 @@ export class JsonScanner {
     this.at = skipSpace(this.bytes, this.view, this.at + 1);
   }
 
-  /** Passes a key and its colon only if they are spelled exactly so, in four bytes or more. */
-  takeKey(spelling: DataView): boolean {
+  /** How many of the next bytes, up to `most`, are the same as those at `earlier`. */
+  agreement(earlier: number, most: number): number {
     const { view, at } = this;
-    const last = spelling.byteLength - 4;
-    if (at + last + 4 > view.byteLength || view.getInt32(at + last) !== spelling.getInt32(last)) return false;
-    for (let word = 0; word < last; word += 4) if (view.getInt32(at + word) !== spelling.getInt32(word)) return false;
-    this.moveTo(at + last + 4);
-    return true;
+    const last = Math.min(most - 1, view.byteLength - at - 4);
+    let same = 0;
+    for (; same <= last; same += 4) {
+      const difference = view.getInt32(at + same, true) ^ view.getInt32(earlier + same, true);
+      if (difference !== 0) return same + firstMarkedByte(difference);
+    }
+    return same;
   }
 
   skipValue(): void {
@@ -105,10 +107,30 @@ export class JsonScanner {
     return byte === COMMA;
   }
 
-  private moveTo(end: number): void {
+  /** To the first token at or after `end`. */
+  moveTo(end: number): void {
     this.end = end;
     this.at = skipSpace(this.bytes, this.view, end);
   }
+}
+
+/** In JSON that is known to be valid: the value of the last member whose key `isWanted`, given with its quotes. */
+export function findMember(
+  { bytes, view }: JsonScanner,
+  object: number,
+  shortest: number,
+  isWanted: (start: number, end: number) => boolean,
+): Span | undefined {
+  let found: Span | undefined;
+  for (let at = skipSpace(bytes, view, object + 1); bytes[at] === QUOTE; ) {
+    const keyEnd = skipString(bytes, view, at);
+    const start = skipSpace(bytes, view, skipSpace(bytes, view, keyEnd) + 1);
+    const end = bytes[start] === QUOTE ? skipString(bytes, view, start) : skipValue(bytes, view, start);
+    if (keyEnd - at - 2 >= shortest && isWanted(at, keyEnd)) found = { start, end };
+    at = skipSpace(bytes, view, end);
+    if (bytes[at] === COMMA) at = skipSpace(bytes, view, at + 1);
+  }
+  return found;
 }
 
 function skipValue(bytes: Buffer, view: DataView, start: number): number {

@@ -1,6 +1,6 @@
 // Finds values inside JSON bytes that are already known to be valid.
 import type { Json, Path } from '../support/json';
-import { BACKSLASH, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
+import { BACKSLASH, findMember, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
 
 /** A member or an element. Its span begins at the key, if it has one. */
 export interface Child extends Span {
@@ -41,24 +41,14 @@ export function childrenOf(bytes: Buffer, container: Span): Child[] {
 /** The value of one member, without decoding the other keys. Of a repeated key, the last counts. */
 export function memberOf(json: JsonScanner, object: Span, name: string): Span | undefined {
   if (json.bytes[object.start] !== OPEN_OBJECT) return undefined;
-  let found: Span | undefined;
-  json.at = object.start;
-  for (let more = json.enter(); more; more = json.nextMember()) {
-    const keyStart = json.at;
-    json.skipKey();
-    const isWanted = json.end - keyStart - 2 >= name.length && spells(json.bytes, keyStart, json.end, name);
-    const start = json.at;
-    json.skipValue();
-    if (isWanted) found = { start, end: json.end };
-  }
-  return found;
+  return findMember(json, object.start, name.length, (start, end) => spells(json.bytes, start, end, name));
 }
 
 function spells(bytes: Buffer, start: number, end: number, name: string): boolean {
   for (let index = 0; start + 1 + index < end - 1; index++) {
     const byte = bytes[start + 1 + index] as number;
     if (byte === 0x5c || byte > 0x7f) return parseSpan(bytes, { start, end }) === name;
-    if (byte !== name.charCodeAt(index)) return false;
+    if (index >= name.length || byte !== name.charCodeAt(index)) return false;
   }
   return true;
 }

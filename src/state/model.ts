@@ -124,6 +124,11 @@ export class Instance implements Span {
     return span && parseSpan(this.bytes, span);
   }
 
+  /** Tests the attributes' JSON as it is spelled, which costs far less than parsing any of it. */
+  mentions(pattern: RegExp): boolean {
+    return pattern.test(this.bytes.toString('latin1', this.attributesStart, this.attributesEnd));
+  }
+
   /** Parses all attributes, on each call. */
   attributes(): JsonObject {
     return this.hasAttributes ? (parseSpan(this.bytes, this.attributesSpan as Span) as JsonObject) : {};

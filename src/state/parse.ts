@@ -1,7 +1,5 @@
-import { validateTop } from '../generated/state-v4.mjs';
 import { DoctorError } from '../support/errors';
 import { byteOrderMarkOf, toUtf8 } from '../support/text';
-import { dropInvalid } from './fields';
 import { JsonSyntaxError, type Span } from './json-scanner';
 import { textOf } from './json-spans';
 import type { State } from './model';
@@ -17,17 +15,17 @@ export function parseState(file: Buffer, source: string): State {
   const start = reader.json.at;
   try {
     const fields = reader.readTop();
-    if (fields.version !== 4) throw new DoctorError(`${source} ${whyNotVersion4(fields)}`);
-    dropInvalid(fields, validateTop, undefined, reader.flaws);
     const { resources, spans, flaws } = reader;
+    const version = spans.has('version') ? textOf(bytes, spans.get('version') as Span) : undefined;
+    if (version !== '4') throw new DoctorError(`${source} ${whyNotVersion4(version, fields)}`);
     return {
       bytes,
       start,
       end: reader.json.end,
       byteOrderMark,
-      serial: fields.serial ? BigInt(textOf(bytes, spans.get('serial') as Span)) : 0n,
-      lineage: (fields.lineage ?? '') as string,
-      terraformVersion: (fields.terraform_version ?? '') as string,
+      serial: fields.serial.value ? BigInt(textOf(bytes, spans.get('serial') as Span)) : 0n,
+      lineage: (fields.lineage.value ?? '') as string,
+      terraformVersion: (fields.terraform_version.value ?? '') as string,
       spans,
       resources,
       instanceCount: resources.reduce((sum, resource) => sum + resource.instances.length, 0),

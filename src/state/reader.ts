@@ -1,21 +1,15 @@
-import { validateInstance, validateResource } from '../generated/state-v4.mjs';
 import { remember } from '../support/collections';
 import type { Json } from '../support/json';
-import {
-  dropInvalid,
-  type Field,
-  type FieldSet,
-  type Fields,
-  INSTANCE_FIELDS,
-  RESOURCE_FIELDS,
-  TOP_FIELDS,
-} from './fields';
-import { JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
+import { type Field, FieldSet, FOREIGN_FIELDS, type TopFields } from './fields';
+import { COLON, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { type Flaw, Instance, Resource } from './model';
 import { type ProviderConfig, parseProviderConfig } from './provider-address';
 import { ValueCache } from './value-cache';
 
 const MAX_UNSIGNED = 2n ** 64n - 1n;
+
+const parseSharedConfig = (text: string): ProviderConfig | undefined => parseProviderConfig(text, false);
+const parseOwnConfig = (text: string): ProviderConfig | undefined => parseProviderConfig(text, true);
 
 /** One pass over a state: validates all of it, and decodes everything but the attributes. */
 export class StateReader {
@@ -23,6 +17,8 @@ export class StateReader {
   readonly flaws: Flaw[] = [];
   readonly spans = new Map<string, Span>();
   resources: Resource[] = [];
+  private readonly resourceFields = new FieldSet('resource');
+  private readonly instanceFields = new FieldSet('instance');
   private readonly cache: ValueCache;
   private readonly configs = new Map<string, ProviderConfig | undefined>();
   private readonly instanceConfigs = new Map<string, ProviderConfig | undefined>();
@@ -35,46 +31,75 @@ export class StateReader {
     this.lists = new ValueCache(this.json, (list) => this.shareNames(list));
   }
 
-  readTop(): Fields {
-    const fields = this.readObject(TOP_FIELDS, undefined);
+  readTop(): TopFields {
+    const fields = new FieldSet('top', FOREIGN_FIELDS);
+    this.readObject(fields, undefined);
     this.json.expectEnd();
-    return fields;
+    return fields.named;
   }
 
-  private readObject(known: FieldSet, owner: Flaw['owner']): Fields {
+  /** Leaves the values in `known`. Returns the bits of the fields that it met. */
+  private readObject(known: Pick<FieldSet, 'clear' | 'find' | 'opening'>, owner: Flaw['owner']): number {
     const { json } = this;
     known.clear();
     if (json.next !== OPEN_OBJECT) {
       if (json.next !== 0x6e) this.flaws.push({ owner, kind: 'invalid', field: '', problem: 'must be an object' });
       json.skipValue();
-      return known.named;
+      return 0;
     }
     let seen = 0;
     let previous = known.opening;
     for (let more = json.enter(); more; more = json.nextMember()) {
-      const field =
-        previous.follower && json.takeKey(previous.follower.spelling) ? previous.follower : this.readKey(known);
+      const expected = previous.follower;
+      const same = expected ? json.agreement(expected.start, expected.length || expected.keyLength) : 0;
+      const field = expected && same >= expected.keyLength ? expected : this.readKey(known);
       if (!field) {
         json.skipValue();
         continue;
       }
+      if (seen & field.bit) this.flaws.push({ owner, kind: 'repeated', field: field.name, problem: 'stands twice' });
+      seen |= field.bit;
+      if (field === expected && field.length > 0 && same >= field.length) {
+        field.value = field.lastValue;
+        json.at += field.length - 1;
+      } else {
+        this.readMember(field, owner);
+      }
       previous.follower = field;
       previous = field;
-      const bit = 1 << field.index;
-      if (seen & bit) this.flaws.push({ owner, kind: 'repeated', field: field.name, problem: 'stands twice' });
-      seen |= bit;
-      const start = json.at;
-      const value = this.readField(field.name, owner);
-      if (value !== undefined) known.values[field.index] = value;
-      if (!owner) this.spans.set(field.name, { start, end: json.end });
     }
-    return known.named;
+    return seen;
   }
 
-  private readKey(known: FieldSet): Field | undefined {
-    const start = this.json.at;
-    this.json.skipKey();
-    return known.find(this.cache.decode(start, this.json.end) as string);
+  /** Leaves the cursor at a known field's key, and past the colon of any other. */
+  private readKey(known: Pick<FieldSet, 'find'>): Field | undefined {
+    const { json } = this;
+    const start = json.at;
+    json.skipKey();
+    const field = known.find(this.cache.decode(start, json.end) as string);
+    if (!field) return undefined;
+    field.keyLength = json.bytes.indexOf(COLON, json.end) + 1 - start;
+    field.length = 0;
+    json.at = start;
+    return field;
+  }
+
+  private readMember(field: Field, owner: Flaw['owner']): void {
+    const { json } = this;
+    field.start = json.at;
+    field.length = 0;
+    json.moveTo(field.start + field.keyLength);
+    const start = json.at;
+    const value = this.readField(field.name, owner);
+    if (!owner) this.spans.set(field.name, { start, end: json.end });
+    if (value === undefined) return;
+    const problem = field.objection(value);
+    if (problem) {
+      this.flaws.push({ owner, kind: 'invalid', field: field.name, problem });
+      return;
+    }
+    field.value = field.lastValue = value ?? undefined;
+    if (owner) field.length = json.at + 1 - field.start;
   }
 
   /** The value for the schema to judge, unless the field is one of the large ones, which are never decoded whole. */
@@ -125,17 +150,19 @@ export class StateReader {
 
   private readResource(): Resource {
     const resource = new Resource(this.json, this.json.at);
-    const fields = this.readObject(RESOURCE_FIELDS, resource);
-    dropInvalid(fields, validateResource, resource, this.flaws);
+    const { module, mode, type, name, each, provider } = this.resourceFields.named;
+    const seen = this.readObject(this.resourceFields, resource);
+    if (!(seen & mode.bit))
+      this.flaws.push({ owner: resource, kind: 'invalid', field: 'mode', problem: mode.objection(null) as string });
     resource.end = this.json.end;
-    resource.module = (fields.module ?? '') as string;
-    resource.mode = fields.mode as string;
-    resource.type = (fields.type ?? '') as string;
-    resource.name = (fields.name ?? '') as string;
-    resource.each = (fields.each ?? undefined) as string | undefined;
-    if (fields.provider) {
-      resource.providerText = fields.provider as string;
-      resource.config = remember(this.configs, resource.providerText, (text) => parseProviderConfig(text, false));
+    resource.module = (module.value ?? '') as string;
+    resource.mode = (mode.value ?? 'managed') as string;
+    resource.type = (type.value ?? '') as string;
+    resource.name = (name.value ?? '') as string;
+    resource.each = each.value as string | undefined;
+    if (provider.value) {
+      resource.providerText = provider.value as string;
+      resource.config = remember(this.configs, resource.providerText, parseSharedConfig);
     }
     return resource;
   }
@@ -149,23 +176,21 @@ export class StateReader {
 
   private readInstance(resource: Resource): Instance {
     const instance = new Instance(resource, this.json.at);
-    const fields = this.readObject(INSTANCE_FIELDS, instance);
-    dropInvalid(fields, validateInstance, instance, this.flaws);
-    const key = (fields.index_key ?? undefined) as string | number | undefined;
+    const fields = this.instanceFields.named;
+    this.readObject(this.instanceFields, instance);
+    const key = fields.index_key.value as string | number | undefined;
     instance.end = this.json.end;
     instance.key = typeof key === 'number' ? Math.trunc(key) : key;
-    instance.schemaVersion = (fields.schema_version ?? 0) as number;
-    instance.sensitiveSteps = fields.sensitive_attributes ?? undefined;
-    instance.dependencies = (fields.dependencies ?? undefined) as string[] | undefined;
-    if (fields.deposed || fields.provider || fields.attributes_flat) {
-      const providerText = (fields.provider || undefined) as string | undefined;
+    instance.schemaVersion = (fields.schema_version.value ?? 0) as number;
+    instance.sensitiveSteps = fields.sensitive_attributes.value;
+    instance.dependencies = fields.dependencies.value as string[] | undefined;
+    if (fields.deposed.value || fields.provider.value || fields.attributes_flat.value) {
+      const providerText = (fields.provider.value || undefined) as string | undefined;
       instance.extras = {
-        deposed: (fields.deposed || undefined) as string | undefined,
+        deposed: (fields.deposed.value || undefined) as string | undefined,
         providerText,
-        config: providerText
-          ? remember(this.instanceConfigs, providerText, (text) => parseProviderConfig(text, true))
-          : undefined,
-        flatAttributes: (fields.attributes_flat ?? undefined) as Record<string, string> | undefined,
+        config: providerText ? remember(this.instanceConfigs, providerText, parseOwnConfig) : undefined,
+        flatAttributes: fields.attributes_flat.value as Record<string, string> | undefined,
       };
     }
     return instance;

@@ -1,5 +1,5 @@
 // Why a file cannot be examined, and what to do next. Each text follows the file's name, and none quotes its content.
-import type { Fields } from './fields';
+import type { TopFields } from './fields';
 import { type JsonSyntaxError, MAX_DEPTH } from './json-scanner';
 
 /** Stands in place of a state's first byte while it is rewritten, so that nothing can load a torn file. */
@@ -48,17 +48,22 @@ export function positionOf(bytes: Buffer, offset: number): string {
   return `line ${line}, column ${offset - lineStart + 1} (byte ${offset})`;
 }
 
-export function whyNotVersion4({ version, backend, encrypted_data, format_version, planned_values }: Fields): string {
-  if (encrypted_data) {
+/** `version` is as it is spelled. */
+export function whyNotVersion4(
+  version: string | undefined,
+  { backend, encrypted_data, format_version, planned_values }: TopFields,
+): string {
+  if (encrypted_data.value) {
     return 'is encrypted by OpenTofu. Name its root directory instead, or run `tofu state pull | tfdoctor check -`.';
   }
-  if (planned_values) return 'is a plan from `show -json`, not a state. Pass it with --plan, beside the state.';
-  if (format_version) return 'is the output of `show -json`, not a state. Use the output of `state pull`.';
-  if (backend) return "holds backend settings, not resources. Name the root module's directory to read its state.";
-  if (version === undefined || version === null) return 'has no "version" field, so it is not a Terraform state.';
-  if (version === 1 || version === 2 || version === 3) {
+  if (planned_values.value) return 'is a plan from `show -json`, not a state. Pass it with --plan, beside the state.';
+  if (format_version.value) return 'is the output of `show -json`, not a state. Use the output of `state pull`.';
+  if (backend.value)
+    return "holds backend settings, not resources. Name the root module's directory to read its state.";
+  if (version === undefined || version === 'null') return 'has no "version" field, so it is not a Terraform state.';
+  if (/^[123]$/.test(version)) {
     return `is a version ${version} state, from Terraform 0.11 or older. Apply once with Terraform 0.12 to upgrade it.`;
   }
-  if (typeof version === 'number') return `has format version ${version}. Only version 4 exists today. ${GO_BACK}`;
+  if (/^\d{1,9}$/.test(version)) return `has format version ${version}. Only version 4 exists today. ${GO_BACK}`;
   return 'has a "version" that is not a plain whole number, so Terraform refuses it. It must be exactly 4.';
 }

@@ -5,6 +5,9 @@ import { type BadStringData, findBadStringData } from './string-data';
 
 const path = ['yaml_body'];
 
+/** The key, or an escape of YAML's or JSON's that could spell it. */
+const KEY_OR_ESCAPE = /stringData|\\(\\|u00[4-7])/;
+
 export const nullStringData: Rule = {
   id: 'kubectl/null-string-data',
   title: 'A Secret whose stringData is not a map',
@@ -31,7 +34,7 @@ export const nullStringData: Rule = {
     const stored = new Set<string>();
     return {
       instance(subject) {
-        const body = subject.attribute('yaml_body');
+        const body = subject.mentions(KEY_OR_ESCAPE) && subject.attribute('yaml_body');
         const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
         if (!bad) return;
         stored.add(subject.address);
