@@ -46,7 +46,6 @@ export async function bundle(): Promise<void> {
 
 /** V8 compiles a function when it is first called, so the cache is saved after runs of the usual kinds. */
 export function saveCodeCache(): void {
-  writeFileSync('dist/main.cache', '');
   const env = { TFDOCTOR_SAVE_CODE_CACHE: '1' };
   const targets = ['fixtures/demo', 'fixtures/aws/batch-job-queue-v0/broken.tfstate', '--provider', 'aws@6.0.0'];
   for (const line of ['check', 'check --recursive --format json', 'fix --dry-run']) {

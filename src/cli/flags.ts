@@ -4,6 +4,7 @@ import type { Shard } from '../diagnose/report';
 import { FORMATS, type Format } from '../report/formats';
 import type { CheckOptions } from '../run/options';
 import { readInput, showProgress } from './console';
+import { tuneEngineFor } from './engine';
 import { isTextOnly, type OutputFlags } from './output';
 
 export const repeatable = (value: string, previous: string[] = []): string[] => [...previous, value];
@@ -110,4 +111,5 @@ export const checkOptions = <T extends CheckFlags>(targets: string[], flags: T):
   input: readInput,
   env: process.env,
   onProgress: showProgress,
+  onRead: tuneEngineFor,
 });

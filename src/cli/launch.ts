@@ -1,13 +1,15 @@
 // Starts the bundle from V8's compiled code, which the build saved. Compiling it anew takes longer than a small check.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 const filename = join(__dirname, 'main.js');
-const cacheFile = join(__dirname, 'main.cache');
 
-// V8 passes over a cache that another version of it made.
-const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readFileSync(cacheFile) });
+// V8 accepts the cache of another build of Node with the same V8 version, and may then crash. So each has its own.
+const cacheFile = join(__dirname, `main-${process.version}-${process.arch}-${statSync(process.execPath).size}.cache`);
+
+const cachedData = existsSync(cacheFile) ? readFileSync(cacheFile) : undefined;
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 if (process.env.TFDOCTOR_SAVE_CODE_CACHE) process.on('exit', () => writeFileSync(cacheFile, script.createCachedData()));
 
 // A script of its own cannot import, so it is lent this module's way to.

@@ -1,12 +1,8 @@
 import type { Report, TargetReport } from '../diagnose/report';
-import { parseState } from '../state/parse';
 import type { CheckOptions } from './options';
 import { Run } from './run';
 import { suppressorFor } from './suppress';
 import { reportOn, type Target } from './target-report';
-
-/** A root that was never applied still has a lock file and a configuration to judge. */
-export const NO_STATE = Buffer.from('{"version":4}');
 
 /** Examines each target. Never writes to a state. Throws a DoctorError only for a fault in the options. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
@@ -22,7 +18,7 @@ async function checkTarget(target: Target): Promise<TargetReport> {
   const { run, store } = target;
   const setting = run.settingFor(target);
   const bytes = await store.read();
-  const examination = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target.place.root);
+  const examination = await run.examine(run.parse(bytes, store), setting, target.place.root);
   const suppress = await suppressorFor(target, setting, examination);
   return reportOn(target, setting, examination, { suppress, noState: !bytes });
 }

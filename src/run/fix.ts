@@ -3,12 +3,10 @@ import type { Examination } from '../diagnose/diagnose';
 import { type Diagnosis, keyOf, withoutPatch } from '../diagnose/diagnosis';
 import type { Finding, Report, TargetReport } from '../diagnose/report';
 import { planRepair } from '../fix/repair';
-import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
 import { attempt, DoctorError } from '../support/errors';
 import { sentences } from '../support/words';
 import { refuseErroredState } from '../targets/errored-state';
-import { NO_STATE } from './check';
 import type { CheckOptions } from './options';
 import { fingerprintOf } from './publish';
 import { Run } from './run';
@@ -84,7 +82,7 @@ async function planTarget(target: Target, options: FixOptions): Promise<PlannedT
   const { run, store } = target;
   const setting = run.settingFor(target);
   const bytes = await readOrRecover(target, options);
-  const found = await run.examine(parseState(bytes ?? NO_STATE, store.source), setting, target.place.root);
+  const found = await run.examine(run.parse(bytes, store), setting, target.place.root);
   const suppress = await suppressorFor(target, setting, found);
   const before = await reportOn(target, setting, found, { suppress, noState: !bytes });
   const { only = [], decide = ({ finding }: Offer) => options.unsafe === true || finding.fix?.safety === 'safe' } =

@@ -25,6 +25,8 @@ export interface CheckOptions
   readonly rules?: readonly string[];
   /** How many roots to work on at once. Default 8. */
   readonly concurrency?: number;
+  /** Told the size of each state, between reading and examining it. */
+  readonly onRead?: (byteCount: number) => void;
   /** Leave out locations, fingerprints and previews, which only CI formats use. */
   readonly brief?: boolean;
 }

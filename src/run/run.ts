@@ -7,6 +7,7 @@ import { readLockFile } from '../evidence/lock-file';
 import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
 import { loadPolicy, type Policy } from '../policy/policy';
 import type { State } from '../state/model';
+import { parseState } from '../state/parse';
 import type { Provider } from '../state/provider-address';
 import type { Store } from '../store/store';
 import { unique } from '../support/collections';
@@ -19,6 +20,9 @@ import { type AccessOptions, openPlace } from '../targets/stores';
 import type { CheckOptions } from './options';
 import { type Selection, selectPlaces } from './selection';
 import { failedTarget, type Target } from './target-report';
+
+/** A root that was never applied still has a lock file and a configuration to judge. */
+const NO_STATE = Buffer.from('{"version":4}');
 
 interface Parts {
   readonly repositories: Repositories;
@@ -88,6 +92,11 @@ export class Run {
     const outcomes: (T | TargetReport)[] = [];
     for (const store of opened.stores) outcomes.push(await work({ run: this, place, store }).catch(failed(store)));
     return outcomes;
+  }
+
+  parse(bytes: Buffer | undefined, { source }: Store): State {
+    this.options.onRead?.(bytes?.length ?? 0);
+    return parseState(bytes ?? NO_STATE, source);
   }
 
   settingFor({ place, store }: Target): Setting {

@@ -1,8 +1,18 @@
 // A backup is the old state, byte for byte, named <base>.tfdoctor-<time>-<digest>.backup. The digest is of the state
 // that replaced it, which tells `restore` whether anything has been written since.
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFile,
+} from 'node:fs';
 import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
 import { WRITE_MARKER } from '../state/refusals';
 import { cleanUpOnce } from '../support/cleanup';
 import { attempt, causeOf, DoctorError } from '../support/errors';
@@ -52,10 +62,12 @@ export async function saveBackup(place: BackupPlace, bytes: Buffer, digestOfResu
   const removePartial = cleanUpOnce(() => void (existsSync(partial) && rmSync(partial)));
   try {
     mkdirSync(place.folder, { recursive: true, mode: 0o700 });
+    const descriptor = openSync(partial, 'wx', 0o600);
+    // The digest is worked out while another thread writes.
     const [, digest] = await Promise.all([
-      writeFile(partial, bytes, { flag: 'wx', mode: 0o600, flush: true }),
+      promisify(writeFile)(descriptor, bytes, { flush: true }),
       Promise.resolve().then(digestOfResult),
-    ]);
+    ]).finally(() => closeSync(descriptor));
     // What an interrupted write left is kept, but must never be taken for the newest backup.
     const file = bytes[0] === WRITE_MARKER ? `${stem}.torn` : `${stem}-${digest.slice(0, DIGEST_LENGTH)}.backup`;
     renameSync(partial, file);
