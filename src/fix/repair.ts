@@ -82,7 +82,7 @@ async function patchUntilSettled(
 
     const applied = withoutOverlaps(accepted);
     bytes = rewriteState(state, applied, nextSerial(before.state.serial));
-    const next = await examine(parseState(bytes, 'the patched state'));
+    const next = await examine(parseState(bytes, 'the patched state', state));
     verify(applied, current, next);
     for (const rewrite of applied) {
       const { finding } = rewrite;

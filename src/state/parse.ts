@@ -1,17 +1,21 @@
 import { DoctorError } from '../support/errors';
 import { byteOrderMarkOf, toUtf8 } from '../support/text';
+import { EarlierReading } from './earlier-reading';
 import { JsonSyntaxError, type Span } from './json-scanner';
 import { textOf } from './json-spans';
 import type { State } from './model';
 import { StateReader } from './reader';
 import { whyNotJson, whyNotVersion4 } from './refusals';
 
-/** Throws a DoctorError, naming `source`, for anything that is not a version 4 state. */
-export function parseState(file: Buffer, source: string): State {
+/**
+ * Throws a DoctorError, naming `source`, for anything that is not a version 4 state.
+ * `earlier` is the state that it was patched from, and only saves time.
+ */
+export function parseState(file: Buffer, source: string, earlier?: State): State {
   if (file.length >= 2 ** 31) throw new DoctorError(`${source} is larger than the limit of 2 GiB.`);
   const byteOrderMark = byteOrderMarkOf(file);
   const bytes = toUtf8(file, source);
-  const reader = new StateReader(bytes);
+  const reader = new StateReader(bytes, earlier?.flaws.length === 0 ? new EarlierReading(earlier) : undefined);
   const start = reader.json.at;
   try {
     const fields = reader.readTop();

@@ -1,5 +1,6 @@
 import { remember } from '../support/collections';
 import type { Json } from '../support/json';
+import type { EarlierReading } from './earlier-reading';
 import { type Field, FieldSet, FOREIGN_FIELDS, type TopFields } from './fields';
 import { COLON, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { type Flaw, Instance, Resource } from './model';
@@ -25,7 +26,10 @@ export class StateReader {
   private readonly dependencyNames = new Map<string, string>();
   private readonly lists: ValueCache;
 
-  constructor(bytes: Buffer) {
+  constructor(
+    bytes: Buffer,
+    private readonly earlier: EarlierReading | undefined,
+  ) {
     this.json = new JsonScanner(bytes);
     this.cache = new ValueCache(this.json);
     this.lists = new ValueCache(this.json, (list) => this.shareNames(list));
@@ -145,7 +149,8 @@ export class StateReader {
   private readResources(): void {
     const { json } = this;
     this.resources = [];
-    for (let more = json.enter(); more; more = json.nextElement()) this.resources.push(this.readResource());
+    for (let more = json.enter(); more; more = json.nextElement())
+      this.resources.push(this.earlier?.reuse(json) ?? this.readResource());
   }
 
   private readResource(): Resource {
@@ -164,6 +169,7 @@ export class StateReader {
       resource.providerText = provider.value as string;
       resource.config = remember(this.configs, resource.providerText, parseSharedConfig);
     }
+    this.earlier?.passOver(resource);
     return resource;
   }
 

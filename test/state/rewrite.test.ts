@@ -5,6 +5,14 @@ import { rewriteState } from '../../src/state/rewrite';
 import { holds } from '../support/properties';
 import { resourceOf, stateOf } from '../support/states';
 
+const EVERY_FIELD = {
+  schema_version: 3,
+  deposed: '0a1b2c3d',
+  identity: { id: 'a' },
+  dependencies: ['b_c.d'],
+  sensitive_attributes: [],
+};
+
 const values = fc.jsonValue({ maxDepth: 2, stringUnit: 'grapheme' }).map((value) => JSON.parse(JSON.stringify(value)));
 const attributes = fc.dictionary(fc.constantFrom('a', 'b', 'é"', '7'), values, { noNullPrototype: true });
 const resources = fc
@@ -14,7 +22,7 @@ const resources = fc
       resourceOf(
         'a/b',
         `b_c.r${at}`,
-        list.map((attributes, index_key) => ({ index_key, attributes })),
+        list.map((attributes, index_key) => ({ index_key, attributes, ...EVERY_FIELD })),
       ),
     ),
   );
@@ -44,6 +52,7 @@ test('a patch does to the bytes what it would do to the parsed state, and change
       if (edit.op === 'drop') instances.splice(index, 1);
       if (instances.length === 0) expected.resources.splice(at, 1);
       expect(JSON.parse(after.toString())).toEqual(expected);
+      expect(parseState(after, '', state).resources).toEqual(parseState(after, '').resources);
       if (edit.op === 'drop') return;
       expect(after.subarray(0, target.start)).toEqual(state.bytes.subarray(0, target.start));
       expect(after.subarray(target.end - state.bytes.length)).toEqual(state.bytes.subarray(target.end));

@@ -1,0 +1,57 @@
+// A repair changes few resources. Where the patched state has the very bytes of the old, so has their reading.
+import type { JsonScanner } from './json-scanner';
+import { Instance, Resource, type State } from './model';
+
+export class EarlierReading {
+  private next = 0;
+
+  constructor(private readonly state: State) {}
+
+  /** The resource under the cursor, if it is byte for byte the one that came next before. The cursor is then past it. */
+  reuse(json: JsonScanner): Resource | undefined {
+    const old = this.state.resources[this.next];
+    const shift = json.at - (old?.start ?? 0);
+    if (!old || old.end + shift > json.bytes.length) return undefined;
+    if (this.state.bytes.compare(json.bytes, json.at, old.end + shift, old.start, old.end) !== 0) return undefined;
+    this.next++;
+    json.moveTo(old.end + shift);
+    return moved(old, json, shift);
+  }
+
+  /** Finds the place again after a resource that had to be read. */
+  passOver({ module, mode, type, name }: Resource): void {
+    const { resources } = this.state;
+    while (this.next < resources.length) {
+      const old = resources[this.next++] as Resource;
+      if (old.name === name && old.type === type && old.module === module && old.mode === mode) return;
+    }
+  }
+}
+
+function moved(old: Resource, json: JsonScanner, shift: number): Resource {
+  const resource = new Resource(json, old.start + shift);
+  resource.end = old.end + shift;
+  resource.module = old.module;
+  resource.mode = old.mode;
+  resource.type = old.type;
+  resource.name = old.name;
+  resource.providerText = old.providerText;
+  resource.config = old.config;
+  resource.each = old.each;
+  resource.instances = old.instances.map((was) => {
+    const instance = new Instance(resource, was.start + shift);
+    instance.end = was.end + shift;
+    instance.key = was.key;
+    instance.schemaVersion = was.schemaVersion;
+    if (was.attributesStart >= 0) {
+      instance.attributesStart = was.attributesStart + shift;
+      instance.attributesEnd = was.attributesEnd + shift;
+    }
+    instance.hasIdentity = was.hasIdentity;
+    instance.dependencies = was.dependencies;
+    instance.sensitiveSteps = was.sensitiveSteps;
+    instance.extras = was.extras;
+    return instance;
+  });
+  return resource;
+}
