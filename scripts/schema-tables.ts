@@ -1,8 +1,6 @@
 // Writes src/checkers/schemas/<provider>.json from the schemas of real provider builds.
 // Usage: npm run tables [-- PROVIDER...]
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
 import { encodeRow, type Samples } from '../src/checkers/schemas/samples';
 import { RunningProvider } from '../src/replay/plugin/provider';
 import { unique } from '../src/support/collections';
@@ -20,14 +18,12 @@ const RELEASES: Record<string, string> = {
 
 async function schemaVersions(type: string, release: string): Promise<Map<string, number | undefined>> {
   const binary = providerBinary(type, release);
-  const cacheFolder = mkdtempSync(join(tmpdir(), 'tfdoctor-tables-'));
   let provider: RunningProvider | undefined;
   try {
-    provider = await RunningProvider.start({ name: `${type} ${release}`, binary, cacheFolder, seconds: 60 });
+    provider = await RunningProvider.start({ name: `${type} ${release}`, binary, seconds: 60 });
     return new Map(provider.types.map((name) => [name, provider?.schemaOf(name)?.version]));
   } finally {
     provider?.stop();
-    rmSync(cacheFolder, { recursive: true, force: true });
   }
 }
 

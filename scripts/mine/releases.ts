@@ -1,7 +1,6 @@
 // Which releases to compare, and how to run one.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compareVersions, parseVersion } from '../../src/evidence/version';
 import { RunningProvider } from '../../src/replay/plugin/provider';
@@ -24,7 +23,6 @@ export const startRelease = (provider: string, version: string): Promise<Running
   RunningProvider.start({
     name: `${provider} ${version}`,
     binary: providerBinary(provider, version),
-    cacheFolder: join(tmpdir(), 'tfdoctor-mine'),
     seconds: UPGRADE_SECONDS,
   });
 

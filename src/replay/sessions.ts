@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { userFolder } from '../support/environment';
+import { Cache } from './cache';
 import { RunningProvider } from './plugin/provider';
 import { Session } from './session';
 import { installedFolder, type SupplyOptions, supply, type Wanted } from './supply/supply';
@@ -33,10 +34,10 @@ export class Sessions {
 
   private async start(wanted: Wanted): Promise<Session> {
     const { env, replayTimeout = 30, onProgress } = this.options;
-    const binary = await supply(wanted, this.options);
+    const cache = new Cache(join(userFolder('XDG_CACHE_HOME', env), 'facts'));
+    const binary = await supply(wanted, this.options, cache);
     onProgress?.(`Starting ${wanted.name}`);
-    const cacheFolder = join(userFolder('XDG_CACHE_HOME', env), 'schemas');
-    const provider = await RunningProvider.start({ name: wanted.name, binary, cacheFolder, seconds: replayTimeout });
+    const provider = await RunningProvider.start({ name: wanted.name, binary, cache, seconds: replayTimeout });
     this.running.push(provider);
     return new Session(provider);
   }

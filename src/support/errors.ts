@@ -31,7 +31,7 @@ export function attempt<T>(action: string, operation: () => T): T {
   }
 }
 
-/** For a look at a file whose faults are reported elsewhere. */
+/** For an operation whose failure is reported elsewhere, or does not matter. */
 export function orElse<T>(fallback: T, read: () => T): T {
   try {
     return read();

@@ -1,5 +1,7 @@
+import { realpathSync, statSync } from 'node:fs';
 import { remember } from '../../support/collections';
 import { DoctorError } from '../../support/errors';
+import { type Cache, identityOf } from '../cache';
 import { StatusError } from './grpc';
 import { Plugin, PluginDied, whyNotStarted } from './plugin';
 import {
@@ -11,7 +13,6 @@ import {
   type Replies,
   type UpgradeRequest,
 } from './protocol';
-import { ReplyCache } from './reply-cache';
 import { type ResourceSchema, resourceSchema } from './schema';
 
 const SCHEMA_SECONDS = 120;
@@ -21,7 +22,8 @@ export interface ProviderSettings {
   /** For errors: `hashicorp/aws 6.0.0`. */
   readonly name: string;
   readonly binary: string;
-  readonly cacheFolder: string;
+  /** A large provider takes longer to describe its schemas than to read a thousand instances. */
+  readonly cache?: Cache;
   /** The deadline of one upgrade. */
   readonly seconds: number;
 }
@@ -40,10 +42,10 @@ export class RunningProvider {
   private described: Replies['SchemaReply'] | undefined;
   private identities: Promise<Replies['IdentityReply']['identities']> | undefined;
   private readonly schemas = new Map<string, ResourceSchema>();
-  private readonly cache: ReplyCache;
+  private readonly cacheKey: string;
 
   private constructor(readonly settings: ProviderSettings) {
-    this.cache = new ReplyCache(settings.cacheFolder, settings.binary);
+    this.cacheKey = `${realpathSync(settings.binary)} ${identityOf(statSync(settings.binary))}`;
   }
 
   static async start(settings: ProviderSettings): Promise<RunningProvider> {
@@ -69,9 +71,9 @@ export class RunningProvider {
   async identitySchemaOf(type: string): Promise<IdentitySchema | undefined> {
     this.identities ??= this.alive().then(async (plugin) => {
       const method = 'GetResourceIdentitySchemas';
-      const cached = this.cache.read(method);
+      const cached = this.settings.cache?.read(method + this.cacheKey);
       const reply = cached ?? (await this.describe(plugin, method));
-      if (!cached) this.cache.write(method, reply);
+      if (!cached) this.settings.cache?.write(method + this.cacheKey, reply);
       return decode(plugin.protocol, 'IdentityReply', reply).identities;
     });
     const identities = await this.identities;
@@ -103,7 +105,7 @@ export class RunningProvider {
     const plugin = await Plugin.start(this.settings.binary, this.settings.name);
     this.current = plugin;
     this.starts++;
-    const cached = this.described ? undefined : this.cache.read(method);
+    const cached = this.described ? undefined : this.settings.cache?.read(method + this.cacheKey);
     if (cached) this.described = decode(plugin.protocol, 'SchemaReply', cached);
     // Unless it says otherwise, a provider knows its own types only after this call.
     if (this.described?.capabilities?.isSchemaCallOptional) return plugin;
@@ -111,7 +113,7 @@ export class RunningProvider {
     this.described = decode(plugin.protocol, 'SchemaReply', reply);
     const error = firstError(this.described.diagnostics);
     if (error) throw this.cannotDescribe(plugin, `${error.summary}. ${error.detail}`);
-    if (this.described.capabilities?.isSchemaCallOptional) this.cache.write(method, reply);
+    if (this.described.capabilities?.isSchemaCallOptional) this.settings.cache?.write(method + this.cacheKey, reply);
     return plugin;
   }
 

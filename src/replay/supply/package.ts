@@ -4,6 +4,7 @@ import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Provider } from '../../state/provider-address';
 import { causeOf, DoctorError } from '../../support/errors';
+import { type Cache, identityOf } from '../cache';
 
 const GO_NAMES: Record<string, string> = { win32: 'windows', x64: 'amd64', ia32: '386' };
 
@@ -25,18 +26,34 @@ export function executableIn(folder: string, provider: Provider): string | undef
   return name && join(folder, name);
 }
 
-/** The `h1:` hash of a lock file. */
-export async function hashOf(folder: string): Promise<string> {
-  const summary = createHash('sha256');
+/** Clocks are coarse, so a file this new could change again and keep its times. */
+const SETTLED_MILLISECONDS = 2000;
+
+/**
+ * The `h1:` hash of a lock file. A large provider takes longer to hash than to run, so the hash is kept for as long as
+ * no file's inode, size or times have changed. A program can set a file's modification time, but not its change time.
+ */
+export async function hashOf(folder: string, cache?: Cache): Promise<string> {
   try {
     const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => name.replaceAll(sep, '/'));
-    for (const name of names.filter((name) => statSync(join(folder, name)).isFile()).sort()) {
+    const files = names
+      .sort()
+      .map((name) => ({ name, stats: statSync(join(folder, name)) }))
+      .filter(({ stats }) => stats.isFile());
+    const key = `hash ${files.map(({ name, stats }) => `${name} ${identityOf(stats)} ${stats.ctimeMs}`)}`;
+    const kept = cache?.read(key)?.toString();
+    if (kept) return kept;
+    const isSettled = files.every(({ stats }) => Date.now() - stats.ctimeMs > SETTLED_MILLISECONDS);
+    const summary = createHash('sha256');
+    for (const { name } of files) {
       const hash = createHash('sha256');
       for await (const chunk of createReadStream(join(folder, name), { highWaterMark: 1 << 20 })) hash.update(chunk);
       summary.update(`${hash.digest('hex')}  ${name}\n`);
     }
+    const hash = `h1:${summary.digest('base64')}`;
+    if (isSettled) cache?.write(key, Buffer.from(hash));
+    return hash;
   } catch (error) {
     throw new DoctorError(`cannot read ${folder}: ${causeOf(error)}`);
   }
-  return `h1:${summary.digest('base64')}`;
 }
