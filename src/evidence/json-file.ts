@@ -6,10 +6,9 @@ import { DoctorError } from '../support/errors';
 export function checkJson(bytes: Buffer, file: string, next: string): Span {
   try {
     const json = new JsonScanner(bytes);
-    const start = json.at;
-    json.skipValue();
+    const span = json.takeValue();
     json.expectEnd();
-    return { start, end: json.end };
+    return span;
   } catch (error) {
     if (!(error instanceof JsonSyntaxError)) throw error;
     const fault = error.tooDeep ? 'is nested too deeply' : 'is not valid JSON';

@@ -2,7 +2,7 @@
 import type { Version } from '../evidence/version';
 import { standingOf } from '../rules/ranges';
 import type { RuleInfo } from '../rules/rule';
-import { unique } from '../support/collections';
+import { remember, unique } from '../support/collections';
 import { type LogFacts, squash } from './log-facts';
 
 export interface LogMatch {
@@ -20,25 +20,24 @@ const typeOf = (source: string): string => source.split('/').at(-1) as string;
 
 /** The best first. */
 export function matchRules(rules: readonly RuleInfo[], facts: LogFacts): LogMatch[] {
-  const scored = rules.flatMap((rule) => matchRule(rule, facts) ?? []).sort((a, b) => b.score - a.score);
+  const found = new Map<string, boolean>();
+  const isLogged = (text: string): boolean => remember(found, text, () => facts.squashed.includes(text));
+  const scored = rules.flatMap((rule) => matchRule(rule, facts, isLogged) ?? []).sort((a, b) => b.score - a.score);
   // One that the version speaks against is worth naming only if there is no other.
   return scored.filter(({ isInRange }) => isInRange || !scored[0]?.isInRange);
 }
 
-function matchRule(rule: RuleInfo, facts: LogFacts): (LogMatch & { score: number }) | undefined {
-  const signatures = (rule.signatures ?? [])
-    .map((texts) => texts.map(squash))
-    .filter((texts) => texts.every((text) => facts.squashed.includes(text)));
+function matchRule(
+  rule: RuleInfo,
+  facts: LogFacts,
+  isLogged: (text: string) => boolean,
+): (LogMatch & { score: number }) | undefined {
+  const signatures = (rule.signatures ?? []).map((texts) => texts.map(squash)).filter((texts) => texts.every(isLogged));
   if (signatures.length === 0) return undefined;
   const named = rule.providers.filter((source) => facts.providers.has(typeOf(source)));
-  const provider =
-    named.find(
-      (source) =>
-        facts.squashed.toLowerCase().includes(source.replace('/', '/terraform-provider-')) ||
-        facts.squashed.toLowerCase().includes(source),
-    ) ??
-    named[0] ??
-    rule.providers[0];
+  const isSpelledOut = (source: string): boolean =>
+    isLogged(source) || isLogged(source.replace('/', '/terraform-provider-'));
+  const provider = named.find(isSpelledOut) ?? named[0] ?? rule.providers[0];
   const errors = facts.errors.filter(({ squashed }) =>
     signatures.some((texts) => texts.every((text) => squashed.includes(text))),
   );

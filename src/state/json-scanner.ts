@@ -96,6 +96,12 @@ export class JsonScanner {
     this.moveTo(bytes[at] === QUOTE ? skipString(bytes, view, at) : skipValue(bytes, view, at));
   }
 
+  takeValue(): Span {
+    const start = this.at;
+    this.skipValue();
+    return { start, end: this.end };
+  }
+
   expectEnd(): void {
     if (this.at < this.bytes.length) throw new JsonSyntaxError(this.at);
   }

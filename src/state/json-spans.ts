@@ -1,4 +1,5 @@
 // Finds values inside JSON bytes that are already known to be valid.
+import { isAscii } from 'node:buffer';
 import type { Json, Path } from '../support/json';
 import { BACKSLASH, findMember, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
 
@@ -9,7 +10,12 @@ export interface Child extends Span {
   readonly value: Span;
 }
 
-export const textOf = (bytes: Buffer, span: Span): string => bytes.toString('utf8', span.start, span.end);
+const LONG_TEXT = 4096;
+
+export function textOf(bytes: Buffer, { start, end }: Span): string {
+  // ASCII is copied several times faster than UTF-8 is decoded.
+  return bytes.toString(end - start > LONG_TEXT && isAscii(bytes.subarray(start, end)) ? 'latin1' : 'utf8', start, end);
+}
 
 const SHORT_STRING = 48;
 
@@ -31,11 +37,19 @@ export function childrenOf(bytes: Buffer, container: Span): Child[] {
     if (isObject) json.skipKey();
     const keyEnd = isObject ? json.end : start;
     const step = isObject ? (parseSpan(bytes, { start, end: keyEnd }) as string) : children.length;
-    const valueStart = json.at;
-    json.skipValue();
-    children.push({ step, start, keyEnd, end: json.end, value: { start: valueStart, end: json.end } });
+    const value = json.takeValue();
+    children.push({ step, start, keyEnd, end: value.end, value });
   }
   return children;
+}
+
+/** Goes through the object under the cursor. `visit` finds the cursor at the member's value, and must pass it. */
+export function forEachMember(json: JsonScanner, visit: (key: string) => void): void {
+  for (let more = json.enter(); more; more = json.nextMember()) {
+    const start = json.at;
+    json.skipKey();
+    visit(parseSpan(json.bytes, { start, end: json.end }) as string);
+  }
 }
 
 /** The value of one member, without decoding the other keys. Of a repeated key, the last counts. */

@@ -1,4 +1,7 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { findBadStringData } from '../../src/checkers/kubectl/string-data';
+import { holds } from '../support/properties';
 import { change, examine, resource } from './examine';
 
 const HEAD = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: token\n';
@@ -106,4 +109,26 @@ describe('in a plan', () => {
     expect(findings).toHaveLength(1);
     expect(repaired).toEqual([manifest(`${HEAD}stringData: {}\n`)]);
   });
+});
+
+test('the cure lands on the null, wherever the other sections stand', () => {
+  const sections = [
+    'apiVersion: v1\n',
+    'kind: Secret\n',
+    'stringData: ~ # é\n',
+    'metadata:\n  name: "a"\n  b: |\n    c\n',
+    '"data":\n  k: v\n',
+    'x: [\n 1]\n',
+  ];
+  holds(
+    fc.property(
+      fc.shuffledSubarray(sections, { minLength: sections.length }),
+      fc.constantFrom('\n', '\r\n'),
+      (order, newline) => {
+        const body = order.join('').replaceAll('\n', newline);
+        const start = body.indexOf('~');
+        expect(findBadStringData(body)).toEqual({ found: 'null', cure: { start, end: start + 1, text: '{}' } });
+      },
+    ),
+  );
 });

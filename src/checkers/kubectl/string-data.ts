@@ -17,8 +17,34 @@ interface Entry {
 
 const WANTED = ['apiVersion', 'kind', 'stringData'];
 
+/** A whole `metadata` or `data` block in which no line has an anchor, or leaves a quote or a bracket open. */
+const PLAIN_SECTION = /^("?(?:meta)?data"?:\r?\n)(?: (?:[^\n"'[\]{}&*\\]|"[^\n"\\]*")*\n)+(?=["\w]|$(?!\s))/gm;
+
+/** Beyond this the pattern could exhaust its stack. */
+const LONGEST_OUTLINED = 100_000;
+
+let last: { readonly outline: string; readonly verdict: BadStringData | undefined } | undefined;
+
 export function findBadStringData(body: string): BadStringData | undefined {
   if (isPlainlyHarmless(body)) return undefined;
+  // Without their names and data, most of a state's Secrets are one and the same document.
+  const cuts: { readonly at: number; readonly length: number }[] = [];
+  const outline =
+    body.length > LONGEST_OUTLINED
+      ? body
+      : body.replace(PLAIN_SECTION, (section, heading: string, at: number) => {
+          cuts.push({ at, length: section.length - heading.length });
+          return heading;
+        });
+  if (last?.outline !== outline) last = { outline, verdict: judge(outline) };
+  const { verdict } = last;
+  if (!verdict?.cure) return verdict;
+  const { start, end, text } = verdict.cure;
+  const shift = cuts.reduce((sum, { at, length }) => (at - sum < start ? sum + length : sum), 0);
+  return { found: verdict.found, cure: { start: start + shift, end: end + shift, text } };
+}
+
+function judge(body: string): BadStringData | undefined {
   const manifest = topLevel(firstDocument(body), new Map());
   const entry = manifest.get('stringData');
   if (!entry || entry.value.kind === 'mapping') return undefined;

@@ -1,7 +1,8 @@
 import type { Rule } from '../../rules/rule';
-import { type Misfit, misfitOf } from '../../state/cty';
+import type { Misfit } from '../../state/cty';
 import { shellWord } from '../../support/quote';
 import { ALPHA, KUBERNETES, MANIFEST } from './releases';
+import { storedManifest } from './stored';
 
 const DETAILS: Record<Misfit, string> = {
   mismatch: 'the value does not fit the type',
@@ -26,10 +27,7 @@ export const manifestTypeMismatch: Rule = {
   },
   create: ({ report }) => ({
     instance(subject) {
-      const attributes = subject.attributes();
-      for (const name of ['manifest', 'object']) {
-        const misfit = misfitOf(attributes[name] ?? null, 'dynamic');
-        if (!misfit) continue;
+      for (const [name, misfit] of storedManifest(subject).misfits) {
         report({
           subject,
           path: [name],

@@ -6,6 +6,7 @@ import type { Certainty, RuleContext, Subject, Visitor } from '../../rules/rule'
 import type { Instance } from '../../state/model';
 import { isObject, type Json, listAt, stringAt, valueAt } from '../../support/json';
 import { addDefinition, DEFINITION, type Definitions, wellKnownDefinitions } from './definitions';
+import { storedManifest } from './stored';
 
 export interface Manifest {
   readonly subject: Subject;
@@ -20,10 +21,7 @@ export interface Manifests {
   ofKinds(kinds: readonly string[]): Iterable<Manifest>;
 }
 
-export const mentions = ({ bytes, start, end }: Instance, text: string): boolean =>
-  bytes.subarray(start, end).includes(text);
-
-const storedManifest = (instance: Instance): Json | undefined => valueAt(instance.attribute('manifest'), 'value');
+const storedValue = (instance: Instance): Json | undefined => valueAt(instance.attribute('manifest'), 'value');
 
 /** A definition can come after its objects, so nothing is judged before the end. */
 export function withManifests(context: RuleContext, judge: (manifests: Manifests) => void): Visitor {
@@ -39,7 +37,7 @@ export function withManifests(context: RuleContext, judge: (manifests: Manifests
       const wanted = [...planned.map(fromPlan), ...configured.flatMap(fromConfiguration)];
       const definitions = wellKnownDefinitions();
       for (const instance of stored)
-        if (mentions(instance, DEFINITION)) addDefinition(definitions, storedManifest(instance));
+        if (storedManifest(instance).kind === DEFINITION) addDefinition(definitions, storedValue(instance));
       for (const value of [...definedElsewhere(context), ...wanted.map((manifest) => manifest.value)])
         addDefinition(definitions, value);
       judge({
@@ -47,8 +45,8 @@ export function withManifests(context: RuleContext, judge: (manifests: Manifests
         definitions,
         *ofKinds(kinds) {
           for (const subject of stored) {
-            if (kinds.some((kind) => mentions(subject, `"${kind}"`)))
-              yield { subject, value: storedManifest(subject), certainty: 'certain' };
+            if (kinds.includes(storedManifest(subject).kind ?? ''))
+              yield { subject, value: storedValue(subject), certainty: 'certain' };
           }
           yield* wanted;
         },
@@ -89,7 +87,7 @@ function fromConfiguration(subject: ConfiguredResource): Manifest[] {
 function definedElsewhere({ state, evidence }: RuleContext): ConfigValue[] {
   const applied = state.resources
     .flatMap(({ type, instances }) => (type === 'kubectl_manifest' ? instances : []))
-    .filter((instance) => mentions(instance, DEFINITION))
+    .filter((instance) => instance.mentions(new RegExp(DEFINITION)))
     .map((instance) => decodeYaml(stringAt(instance.attribute('yaml_body')) ?? ''));
   return [...applied, ...evidence.inventories.flatMap(({ json = null }) => [json, ...listAt(json, 'items')])];
 }
