@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JsonObject } from '../../src/support/json';
 import { offlineEnv, terraform } from '../../test/support/binaries';
@@ -50,7 +50,7 @@ const TYPES: Record<string, (name: string) => JsonObject> = {
 };
 
 const replay =
-  (total: number): Job =>
+  (total: number, isFirstRun: boolean): Job =>
   (cwd) => {
     const count = total / Object.keys(TYPES).length;
     const blocks = Object.keys(TYPES).map(
@@ -71,19 +71,20 @@ const replay =
     const env = offlineEnv('hashicorp/aws@6.46.0');
     execFileSync(terraform(), ['init'], { cwd, env });
     const ours = { ...tfdoctor('check', '--replay', '--require-coverage'), statuses: [0] };
-    const firstRun = tfdoctor('check', '--replay').line;
     return {
       env,
       ours,
       peers: {
         'terraform plan -refresh=false': { line: [terraform(), 'plan', '-refresh=false'] },
-        'our first run': { line: ['sh', '-c', 'XDG_CACHE_HOME=$(mktemp -d -p "$PWD") exec "$@"', 'sh', ...firstRun] },
       },
       rounds: total > 1000 ? 1 : 3,
+      prepare: () => isFirstRun && rmSync(join(cwd, '.cache'), { recursive: true, force: true }),
     };
   };
 
-export const REPLAY_JOBS = [100, 1000, 10_000].map((total): [string, Job] => [
-  `replay, ${total.toLocaleString('en')} aws instances`,
-  replay(total),
-]);
+export const REPLAY_JOBS = [false, true].flatMap((isFirstRun) =>
+  [100, 1000, 10_000].map((total): [string, Job] => [
+    `replay, ${total.toLocaleString('en')} aws instances${isFirstRun ? ', first run' : ''}`,
+    replay(total, isFirstRun),
+  ]),
+);

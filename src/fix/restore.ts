@@ -17,8 +17,7 @@ export interface RestoreChoice {
   readonly force?: boolean;
 }
 
-export interface Restoration {
-  readonly source: string;
+export interface Restoration extends Pick<Store, 'source' | 'workspace' | 'backend'> {
   readonly backup: string;
   readonly lineage: string;
   /** The serial that the restored state is given. */
@@ -28,7 +27,7 @@ export interface Restoration {
 }
 
 export async function planRestore(store: Store, choice: RestoreChoice): Promise<Restoration> {
-  const { source } = store;
+  const { source, workspace, backend } = store;
   const bytes = await store.read();
   if (!bytes) throw new DoctorError(`${source} has no state to replace. Copy or push the backup there yourself.`);
   const writer = await store.writer();
@@ -47,7 +46,7 @@ export async function planRestore(store: Store, choice: RestoreChoice): Promise<
   const isTorn = bytes[0] === WRITE_MARKER && !choice.backup;
   const storedSerial = current?.serial ?? BigInt((!isTorn && /"serial": ?(\d+)/.exec(head)?.[1]) || 0);
   const serial = nextSerial(storedSerial > saved.serial ? storedSerial : saved.serial);
-  const restoration = { source, backup: backup.file, lineage, serial: String(serial) };
+  const restoration = { source, workspace, backend, backup: backup.file, lineage, serial: String(serial) };
   if (current && rewriteState(saved, [], current.serial).equals(rewriteState(current, [], current.serial))) {
     return { ...restoration, serial: String(current.serial), apply: async () => undefined };
   }

@@ -26,6 +26,7 @@ export function renderText(report: Report, look: Look): string {
     ...groupFindings(occurrencesOf(report)).map((group) => groupBlock(group, line, look)),
     ...patchedBlocks(report, line, look),
     ways.length > 0 ? [look.paint('bold', 'The way through'), ...ways.flatMap((way) => wrap(way, look))] : [],
+    remoteStatesBlock(report, look),
     notReplayedBlock(report, look),
     (report.notices ?? []).flatMap((notice) => wrap(notice, look, '')),
     [closingLine(report)],
@@ -105,6 +106,13 @@ function patchedBlocks(report: Report, line: (occurrence: Occurrence) => string,
     `  Backup: ${oneLine(target.backup ?? '')}`,
   ]);
   return [...blocks, [...writes, 'Saved plans are now stale: plan again. `tfdoctor restore` undoes the repair.']];
+}
+
+/** With one target, the closing line says this. */
+function remoteStatesBlock({ targets }: Report, look: Look): string[] {
+  const remote = targets.length > 1 ? targets.filter(({ backend, findings }) => backend && findings.length > 0) : [];
+  const lines = capped(remote, MOST_ADDRESSES, look, (target) => `  - ${describeTarget(target)}`);
+  return lines.length > 0 ? [look.paint('bold', 'Where those states are'), ...lines] : [];
 }
 
 function notReplayedBlock(report: Report, look: Look): string[] {
