@@ -40,7 +40,7 @@ export function race({ cwd, env, ours, peers, rounds, prepare }: Race): Result {
     const { status, stderr } = spawnSync(command, args, {
       cwd,
       env: { PATH: process.env.PATH, HOME: cwd, CHECKPOINT_DISABLE: '1', ...env, ...more },
-      stdio: ['ignore', 'ignore', 'pipe'],
+      maxBuffer: 2 ** 30,
     });
     if (!statuses.includes(status ?? -1)) throw new Error(`${command} ${args.join(' ')} exited ${status}: ${stderr}`);
     return performance.now() - start;

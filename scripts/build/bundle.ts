@@ -33,6 +33,7 @@ export async function bundle(): Promise<void> {
     ...COMMON,
     entryPoints: ['src/cli/main.ts'],
     plugins: [withoutChildProcess],
+    minify: !process.env.TFDOCTOR_DEBUG,
     write: false,
     metafile: true,
   });
