@@ -17,7 +17,7 @@ const [node = '', ...fix] = tfdoctor('fix', '--yes', '--provider=kubectl@2.0.4')
 writeState(join(top, 'original'), SHAPES.mixed, 1e7);
 const original = readFileSync(join(top, 'original'));
 
-/** Kills it `delay` milliseconds after it has taken the lock, since nothing is at stake before. Returns how long it held on. */
+/** Kills it `delay` milliseconds after it has first touched the disk, since nothing is at stake before. Returns how long it held on. */
 async function repair(delay?: number): Promise<number> {
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd);

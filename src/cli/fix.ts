@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Report } from '../diagnose/report';
-import { type FixOptions, planFixes } from '../run/fix';
+import { planFixes } from '../run/fix';
+import type { FixOptions } from '../run/fix-target';
 import { DoctorError } from '../support/errors';
 import { hasTerminal } from './console';
 import { type CheckFlags, checkOptions, repeatable, withCheckFlags, withWriteFlags } from './flags';
@@ -33,7 +34,7 @@ async function fix(options: FixFlags & FixOptions): Promise<Report> {
     plan.discard();
     return plan.report;
   }
-  if (options.yes) return (await planFixes({ ...options, recover: () => true })).apply();
+  if (options.yes) return (await planFixes({ ...options, isUnattended: true, recover: () => true })).apply();
   if (!hasTerminal())
     throw new DoctorError('there is no terminal to ask on. Pass --yes to apply the safe patches, or --dry-run.');
 

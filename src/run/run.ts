@@ -88,7 +88,7 @@ export class Run {
     };
     const opened = await openPlace(place, this.options).catch(failed());
     if (!('stores' in opened)) return [opened];
-    if (opened.close) this.closers.push(opened.close);
+    this.atClose(opened.close);
     const outcomes: (T | TargetReport)[] = [];
     for (const store of opened.stores) outcomes.push(await work({ run: this, place, store }).catch(failed(store)));
     return outcomes;
@@ -153,6 +153,10 @@ export class Run {
       hasReplayed,
     };
     return [...(config?.ignores.staleNotices(scope) ?? []), ...(baseline?.conclude(targets, hasReplayed) ?? [])];
+  }
+
+  atClose(close: (() => void) | undefined): void {
+    if (close) this.closers.push(close);
   }
 
   close(): void {

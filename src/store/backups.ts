@@ -11,7 +11,7 @@ import {
   rmSync,
   writeFile,
 } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { WRITE_MARKER } from '../state/refusals';
 import { cleanUpOnce } from '../support/cleanup';
@@ -53,31 +53,48 @@ export function listBackups({ folder, base }: BackupPlace): Backup[] {
 export const isReplacedBy = (backup: Backup, digest: string): boolean =>
   backup.resultDigest === digest.slice(0, DIGEST_LENGTH);
 
-/** The file gets its name only once it is whole and on the disk. */
-export async function saveBackup(place: BackupPlace, bytes: Buffer, digestOfResult: () => string): Promise<string> {
+/** A backup that another thread is writing. The file gets its name only once it is whole and on the disk. */
+export interface BegunBackup {
+  readonly bytes: Buffer;
+  /** Returns its path. */
+  finish(digestOfResult: string): Promise<string>;
+  abandon(): void;
+}
+
+export function beginBackup(place: BackupPlace, bytes: Buffer): BegunBackup {
   // Names must sort in order of writing even if the clock has been set back.
   const time = Math.max(Date.now(), Date.parse(listBackups(place)[0]?.time ?? '1970') + 1);
   const stem = join(place.folder, `${place.base}.tfdoctor-${new Date(time).toISOString().replace(/[-:.]/g, '')}`);
   const partial = `${stem}-${process.pid}.partial`;
-  const removePartial = cleanUpOnce(() => void (existsSync(partial) && rmSync(partial)));
-  try {
-    mkdirSync(place.folder, { recursive: true, mode: 0o700 });
-    const descriptor = openSync(partial, 'wx', 0o600);
-    // The digest is worked out while another thread writes.
-    const [, digest] = await Promise.all([
-      promisify(writeFile)(descriptor, bytes, { flush: true }),
-      Promise.resolve().then(digestOfResult),
-    ]).finally(() => closeSync(descriptor));
-    // What an interrupted write left is kept, but must never be taken for the newest backup.
-    const file = bytes[0] === WRITE_MARKER ? `${stem}.torn` : `${stem}-${digest.slice(0, DIGEST_LENGTH)}.backup`;
-    renameSync(partial, file);
-    syncFolder(place.folder);
-    return file;
-  } catch (error) {
-    throw new DoctorError(`cannot save a backup in ${place.folder}: ${causeOf(error)}. The state was not changed.`);
-  } finally {
-    removePartial();
-  }
+  const abandon = cleanUpOnce(() => void (existsSync(partial) && rmSync(partial)));
+  const written = writeSynced(partial, bytes);
+  // `finish` reports the failure.
+  written.catch(() => {});
+  return {
+    bytes,
+    abandon,
+    async finish(digest) {
+      try {
+        await written;
+        // What an interrupted write left is kept, but must never be taken for the newest backup.
+        const file = bytes[0] === WRITE_MARKER ? `${stem}.torn` : `${stem}-${digest.slice(0, DIGEST_LENGTH)}.backup`;
+        renameSync(partial, file);
+        syncFolder(place.folder);
+        return file;
+      } catch (error) {
+        throw new DoctorError(`cannot save a backup in ${place.folder}: ${causeOf(error)}. The state was not changed.`);
+      } finally {
+        abandon();
+      }
+    },
+  };
+}
+
+/** Given a descriptor, the write is under way by the time that this returns. */
+async function writeSynced(file: string, bytes: Buffer): Promise<void> {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const descriptor = openSync(file, 'wx', 0o600);
+  await promisify(writeFile)(descriptor, bytes, { flush: true }).finally(() => closeSync(descriptor));
 }
 
 function syncFolder(folder: string): void {

@@ -5,7 +5,7 @@ import { WRITE_MARKER } from '../state/refusals';
 import { causeOf, DoctorError } from '../support/errors';
 import { sha256 } from '../support/hash';
 import { shellWord } from '../support/quote';
-import { baseFor, saveBackup } from './backups';
+import { type BegunBackup, baseFor, beginBackup } from './backups';
 import { lockState } from './state-lock';
 import type { StateWriter, StoreOptions } from './store';
 
@@ -14,16 +14,21 @@ export function localWriter(file: string, { lockTimeout = 0, backupDir }: StoreO
   // Most states are called terraform.tfstate, so in a shared folder each needs one of its own.
   const folder = backupDir ? join(backupDir, `local-${sha256(realpathSync(file)).slice(0, 12)}`) : dirname(real);
   const backups = { folder, base: baseFor(real) };
+  let early: BegunBackup | undefined;
   return {
     backups,
     digest: sha256,
+    anticipate(before) {
+      early = beginBackup(backups, before);
+      return early.abandon;
+    },
     async write(before, after) {
       const { descriptor, release } = await lockState(file, lockTimeout);
       try {
         if (!holds(descriptor, before)) {
           throw new DoctorError(`${file} has changed since it was read. Nothing was written; run again.`);
         }
-        const backup = await saveBackup(backups, before, () => sha256(after));
+        const backup = await (early?.bytes === before ? early : beginBackup(backups, before)).finish(sha256(after));
         try {
           reserve(descriptor, before.length, after.length);
         } catch (error) {

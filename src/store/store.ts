@@ -20,6 +20,8 @@ export interface StateWriter {
   readonly backups: BackupPlace;
   /** Equal for two readings of the same stored state. */
   digest(bytes: Buffer): string;
+  /** Starts on the backup for a `write` that is likely to come. Returns what undoes that if none does. */
+  anticipate?(before: Buffer): () => void;
   /** Backs `before` up and stores `after`, unless the state is no longer `before`. Returns the backup's path. */
   write(before: Buffer, after: Buffer): Promise<string>;
 }

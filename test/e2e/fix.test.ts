@@ -30,6 +30,16 @@ test.each([
   expect([read(), backups()]).toEqual([original, []]);
 });
 
+test('the backup that a large state gets early is whole, or gone if nothing is written', async () => {
+  const { root, file, original, backups } = brokenRoot([secret('a', { private: 'AAAA'.repeat(1e6) })]);
+  const lock = await lockState(file, 0);
+  expect((await tfdoctor(['fix', root, '--yes'])).code).toBe(1);
+  lock.release();
+  expect(readdirSync(root).length).toBe(3);
+  expect((await tfdoctor(['fix', root, '--yes'])).code).toBe(0);
+  expect([readdirSync(root).length, readFileSync(backups()[0], 'utf8') === original]).toEqual([4, true]);
+});
+
 test('an errored.tfstate stops the write', async () => {
   const { root, read, original } = brokenRoot();
   writeFileSync(join(root, 'errored.tfstate'), original);

@@ -9,7 +9,7 @@ import { rewriteState } from '../../state/rewrite';
 import { type Environment, userFolder } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { sha256 } from '../../support/hash';
-import { type BackupPlace, saveBackup } from '../backups';
+import { type BackupPlace, beginBackup } from '../backups';
 import { describeLock } from '../lock-holder';
 import type { StateWriter, StoreOptions } from '../store';
 import { type BackendAccess, refusal } from './access';
@@ -50,7 +50,7 @@ export function remoteWriter(
         throw new DoctorError(`${source} has no lineage, so a push would check nothing. Nothing was written.`);
       const patched = parseState(after, source);
       const expected = contentDigest(patched);
-      const backup = await saveBackup(backups, before, () => expected);
+      const backup = await beginBackup(backups, before).finish(expected);
       const isUnchanged = (bytes: Buffer | undefined): boolean => {
         if (!bytes || bytes.equals(before)) return bytes !== undefined;
         const now = parseState(bytes, source);
