@@ -29,8 +29,10 @@ export function describeWay({ provider, version, avoid, nearestClear, passThroug
   const clear = nearestClear === version ? `${version} is clear.` : `The nearest clear release is ${nearestClear}.`;
   return sentences(
     `${provider}: avoid ${avoid.map(({ versions }) => versions).join('; ')}.`,
-    passThrough.length > 0 && `Apply once with ${listOf(passThrough)} first.`,
-    version !== null && (nearestClear ? clear : 'No later release is known to be clear of this state as it is.'),
+    version !== null && nearestClear !== null && clear,
+    passThrough.length > 0
+      ? `To get past that, first apply once with ${listOf(passThrough)}.`
+      : version !== null && !nearestClear && 'No later release is known to be clear of this state as it is.',
   );
 }
 

@@ -33,6 +33,9 @@ export const namesTerragrunt = ({ binary = '' }: Pick<AccessOptions, 'binary'>):
   basename(binary).startsWith('terragrunt');
 
 export async function openPlace(place: Place, options: AccessOptions): Promise<OpenPlace> {
+  if (place.kind !== 'root' && options.workspace !== undefined) {
+    throw new DoctorError(`${place.path} is one state, and has no workspaces. Name its root module instead.`);
+  }
   if (place.kind === 'file') return { stores: [fileStore(place.path, options)] };
   if (place.kind === 'input') {
     if (!options.input) throw new DoctorError('the target "-" needs the option `input`.');

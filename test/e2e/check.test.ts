@@ -23,6 +23,7 @@ test.each([
   [[...KUBECTL, '--fail-on', 'never'], 0, 'error'],
   [['--fail-on', 'never', '--require-coverage'], 1, 'warning'],
   [['--provider', 'aws@6.0.0'], 1, 'warning'],
+  [['--workspace', 'eu'], 1, undefined],
 ])('check %j exits %i', async (args, code, severity) => {
   const result = await reportOf(['check', '-', ...args], { input });
   expect([result.code, result.findings[0]?.severity]).toEqual([code, severity]);

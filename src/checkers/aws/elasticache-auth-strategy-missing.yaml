@@ -16,7 +16,7 @@ signatures:
   - [changing auth_token for ElastiCache Replication Group, AUTH token modification is only supported]
 patch:
   safety: unsafe
-  summary: Store the default strategy, ROTATE
+  summary: store the default strategy, ROTATE
   risk: It repeats the upgrader of 5.28.0 and takes the change out of the plan, but has not been applied against AWS.
   edits:
     - { set: auth_token_update_strategy, value: ROTATE }

@@ -14,7 +14,7 @@ signatures:
   - ["interface {} is nil, not string", flowLogStateUpgradeV0]
 patch:
   safety: safe
-  summary: Set the null log_group_name to an empty string
+  summary: set the null log_group_name to an empty string
   edits:
     - { set: log_group_name, value: "" }
 evidence:

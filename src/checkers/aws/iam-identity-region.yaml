@@ -13,7 +13,7 @@ signatures:
   - ['failed to decode identity: unsupported attribute "region"']
 patch:
   safety: unsafe
-  summary: Remove the identity
+  summary: remove the identity
   risk: The identity is forgotten until the next refresh.
   edits:
     - { removeIdentity: true }

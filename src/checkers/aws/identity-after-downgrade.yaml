@@ -15,7 +15,7 @@ signatures:
   - [no resource identity schema found for aws_]
 patch:
   safety: unsafe
-  summary: Remove the identity
+  summary: remove the identity
   risk: The identity is forgotten until a refresh with aws 6 stores it again.
   edits:
     - { removeIdentity: true }

@@ -18,7 +18,7 @@ signatures:
   - [".root_block_device[0].throughput: number is required"]
 patch:
   safety: unsafe
-  summary: Forget the data source's stored result
+  summary: forget the data source's stored result
   risk: The result is missing until the next plan reads it again.
   edits:
     - { dropInstance: true }

@@ -16,7 +16,7 @@ signatures:
   - [Unexpected Identity Change, '{"arn":cty.NullVal(cty.String)}']
 patch:
   safety: safe
-  summary: Remove the null identity
+  summary: remove the null identity
   edits:
     - { removeIdentity: true }
 evidence:

@@ -18,7 +18,7 @@ signatures:
   - [resource identity schema version 0 for aws_s3_bucket_, does not match version 1 from the provider]
 patch:
   safety: unsafe
-  summary: Remove the identity
+  summary: remove the identity
   risk: The identity is forgotten until the next refresh.
   edits:
     - { removeIdentity: true }

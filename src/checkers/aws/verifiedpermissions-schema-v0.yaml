@@ -15,7 +15,7 @@ signatures:
   - [Cannot use attr.Value types.SetValueOf, basetypes.SetType is the type in the schema]
 patch:
   safety: unsafe
-  summary: Put definition in a list and set the schema version to 1
+  summary: put definition in a list and set the schema version to 1
   risk: aws 5 cannot read the result, so merge the provider bump first.
   edits:
     - { wrap: definition }

@@ -15,7 +15,7 @@ signatures:
   - [interface conversion, ResourceStorageBucketStateUpgradeV3]
 patch:
   safety: unsafe
-  summary: Make retention_period a string and set the schema version to 4
+  summary: make retention_period a string and set the schema version to 4
   risk: google 6 cannot read the result, so merge the provider bump first.
   when:
     - schemaVersion: 3

@@ -15,7 +15,7 @@ signatures:
   - ["missing expected [", google_kms_crypto_key_version]
 patch:
   safety: safe
-  summary: Set the empty certificate chains to null
+  summary: set the empty certificate chains to null
   when:
     - not:
         attribute: attestation[*].cert_chains[*].(cavium_certs|google_card_certs|google_partition_certs)

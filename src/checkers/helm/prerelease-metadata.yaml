@@ -16,7 +16,7 @@ signatures:
   - ['AttributeName("metadata"): invalid JSON, expected "[", got "{"']
 patch:
   safety: unsafe
-  summary: Set the schema version to 2
+  summary: set the schema version to 2
   risk: The prereleases cannot read the result, so merge the provider bump first.
   edits:
     - { setSchemaVersion: 2 }

@@ -15,7 +15,7 @@ signatures:
   - [expecting an implementation for version 0 upgrade, helm_release]
 patch:
   safety: unsafe
-  summary: Store the two defaults that helm 2.9 adds, and set the schema version to 1
+  summary: store the two defaults that helm 2.9 adds, and set the schema version to 1
   risk: helm 2.8 and older cannot read the result, so merge the provider bump first.
   when:
     - { attribute: set_string, is: absent } # helm 3 rejects this key of helm 1, which only helm 2 drops

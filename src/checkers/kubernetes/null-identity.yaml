@@ -15,7 +15,7 @@ signatures:
   - [Unexpected Identity Change, '"api_version":cty.NullVal(cty.String)']
 patch:
   safety: safe
-  summary: Remove the null identity
+  summary: remove the null identity
   edits:
     - { removeIdentity: true }
 evidence:

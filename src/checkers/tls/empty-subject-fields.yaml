@@ -20,7 +20,7 @@ signatures:
   - ["subject { # forces replacement", "street_address = [] -> null # forces replacement"]
 patch:
   safety: unsafe
-  summary: Set the empty subject fields to null
+  summary: set the empty subject fields to null
   risk: If the configuration sets these fields to empty values, the patch causes the replacement that it is meant to prevent.
   edits:
     - set: subject[*].(common_name|country|locality|organization|organizational_unit|postal_code|province|serial_number|street_address)

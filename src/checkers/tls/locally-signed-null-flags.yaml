@@ -17,7 +17,7 @@ signatures:
   - [tls_locally_signed_cert, "+ set_subject_key_id = false # forces replacement"]
 patch:
   safety: safe
-  summary: Store false for the unset flags
+  summary: store false for the unset flags
   edits:
     - { set: (is_ca_certificate|set_subject_key_id), if: { is: [absent, null] }, value: false }
 evidence:

@@ -18,7 +18,7 @@ signatures:
   - [tls_self_signed_cert, "+ set_subject_key_id = false # forces replacement"]
 patch:
   safety: safe
-  summary: Store false for the unset flags
+  summary: store false for the unset flags
   edits:
     - { set: (is_ca_certificate|set_authority_key_id|set_subject_key_id), if: { is: [absent, null] }, value: false }
 evidence:

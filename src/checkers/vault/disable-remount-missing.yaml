@@ -32,7 +32,7 @@ signatures:
   - [".disable_remount: was cty.False, but now null"]
 patch:
   safety: unsafe
-  summary: Store the default disable_remount, false
+  summary: store the default disable_remount, false
   risk: It repeats the provider's later upgrader, but has not been run.
   edits:
     - { set: disable_remount, value: false }
