@@ -92,6 +92,7 @@ export class StateReader {
     const { json } = this;
     field.start = json.at;
     field.length = 0;
+    field.value = undefined;
     json.moveTo(field.start + field.keyLength);
     const start = json.at;
     const value = this.readField(field.name, owner);

@@ -49,3 +49,8 @@ test.each(Object.entries(SAVED_FORMS))('a state saved with %s holds the same', (
 test('a serial above 2^53 is exact', () => {
   expect(parse(whole.replace('"serial": 7', '"serial": 9007199254740993')).serial).toBe(9007199254740993n);
 });
+
+test('a serial that stands twice, the second time as a list, is a flaw', () => {
+  const { flaws } = parse(whole.replace('"lineage"', '"serial": [7, 7], "lineage"'));
+  expect(flaws.map(({ kind, field }) => `${kind} ${field}`)).toEqual(['repeated serial', 'invalid serial']);
+});
