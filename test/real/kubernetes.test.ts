@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Catalogue } from '../../src/checkers/catalogue';
 import { offlineEnv, terraform } from '../support/binaries';
-import { exec, folder, reportOf, tfdoctor } from '../support/cli';
+import { execAndSweep, folder, reportOf, tfdoctor } from '../support/cli';
 import { startKubernetes } from '../support/kubernetes';
 import { CURED, configurationOf, DEFINITION, HARMLESS, NEVER_CURED, service } from '../support/manifests';
 
@@ -27,7 +27,7 @@ async function rootFor(source, version) {
     }),
     'definition.json': JSON.stringify(DEFINITION),
   });
-  const run = (...args) => exec(terraform(), [...args, '-no-color', '-input=false'], { cwd, env });
+  const run = (...args) => execAndSweep(terraform(), [...args, '-no-color', '-input=false'], { cwd, env });
   expect(await run('init')).toMatchObject({ code: 0 });
   return {
     cwd,

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll } from 'vitest';
+import { orElse } from '../../src/support/errors';
 
 export const CLI = resolve('bin/tfdoctor.js');
 
@@ -23,8 +24,8 @@ export function folder(files = {}) {
 /** Nothing of the developer's own: no credentials, no Terraform settings, no caches. */
 export const ENV = { PATH: process.env.PATH, HOME: folder(), CHECKPOINT_DISABLE: '1' };
 
-export function start(command, args, { env = {}, input = '', cwd = scratch } = {}) {
-  const child = spawn(command, args, { env: { ...ENV, ...env }, cwd });
+export function start(command, args, { env = {}, input = '', cwd = scratch, detached = false } = {}) {
+  const child = spawn(command, args, { env: { ...ENV, ...env }, cwd, detached });
   const [out, err] = [[], []];
   child.stdout.on('data', (chunk) => out.push(chunk));
   child.stderr.on('data', (chunk) => err.push(chunk));
@@ -38,6 +39,14 @@ export function start(command, args, { env = {}, input = '', cwd = scratch } = {
 }
 
 export const exec = (command, args, options) => start(command, args, options).done;
+
+/** Also ends what the program leaves running, as Terraform does its providers when it panics. */
+export async function execAndSweep(command, args, options) {
+  const { child, done } = start(command, args, { ...options, detached: true });
+  const result = await done;
+  orElse(undefined, () => process.kill(-child.pid, 'SIGKILL'));
+  return result;
+}
 
 export const tfdoctor = (args, options) => exec(process.execPath, [CLI, ...args], options);
 
