@@ -43,7 +43,9 @@ export function standIn(
       mkdirSync(copy);
       const next = chain[depth + 1];
       const isLinked = (name: string): boolean =>
-        next ? name !== basename(next) : !CONFIGURATION.test(name) && (isLocal || !LOCAL_STATE.test(name));
+        next
+          ? name !== basename(next)
+          : !Object.hasOwn(files, name) && !CONFIGURATION.test(name) && (isLocal || !LOCAL_STATE.test(name));
       for (const name of readdirSync(original).filter(isLinked)) symlinkSync(join(original, name), join(copy, name));
     }
     for (const [name, text] of Object.entries(files)) writeFileSync(join(copy, name), text, { flag: 'wx' });

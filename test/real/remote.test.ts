@@ -141,6 +141,17 @@ test('a partial backend takes --backend-config, also from a file above the root'
   expect((await tfdoctor(args, { cwd: top, env })).code).toBe(2);
 });
 
+test('a backend that reads a variable gets it from terraform.tfvars', async () => {
+  const { name, env } = await rootOn('http', 'tofu');
+  const settings = backends.http.settings(`\${var.name}`);
+  const root = folder({
+    'main.tf': `variable "name" {}\nterraform {\nbackend "http" {\n${settings}\n}\n}\n`,
+    'terraform.tfvars': `name = "${name}"\n`,
+  });
+  const checked = await tfdoctor(['check', root, ...KUBECTL, '--init', '--binary', 'tofu'], { env });
+  expect(checked.code, checked.stderr).toBe(2);
+});
+
 test('a failed login says what to do, and shows no credential', async () => {
   const { run } = await rootOn('s3', 'terraform');
   const { code, stderr } = await run('check', KUBECTL, { AWS_SECRET_ACCESS_KEY: CANARY });
