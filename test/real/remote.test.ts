@@ -134,10 +134,10 @@ test('workspaces are listed, chosen, and never created by a typo', async () => {
 test('a partial backend takes --backend-config, also from a file above the root', async () => {
   const { name, env } = await rootOn('http', 'terraform');
   const top = folder({
-    'shared/http.tfbackend': backends.http.settings(name),
+    'common/http.tfbackend': backends.http.settings(name),
     'envs/eu/main.tf': 'terraform {\nbackend "http" {}\n}\n',
   });
-  const args = ['check', 'envs/eu', ...KUBECTL, '--backend-config', '../../shared/http.tfbackend'];
+  const args = ['check', 'envs/eu', ...KUBECTL, '--backend-config', '../../common/http.tfbackend'];
   expect((await tfdoctor(args, { cwd: top, env })).code).toBe(2);
 });
 
