@@ -51,6 +51,10 @@ export function unkeyedModule(text: string): string | undefined {
   return steps?.length === 0 ? modules?.join('.') : undefined;
 }
 
+/** A resource's address without its modules' keys. A malformed module counts as the root. */
+export const configuredAddress = (resource: { module: string; localAddress: string }): string =>
+  [unkeyedModule(resource.module), resource.localAddress].filter(Boolean).join('.');
+
 export interface ResourceReference {
   /** The address without any keys. */
   readonly resource: string;

@@ -1,5 +1,5 @@
 import type { Resource } from '../../state/model';
-import { parseResourceReference, unkeyedModule } from '../../state/traversal';
+import { configuredAddress, parseResourceReference } from '../../state/traversal';
 import { remember } from '../../support/collections';
 import { listOf } from '../../support/words';
 import { coreRule } from './core-rule';
@@ -52,8 +52,7 @@ function graphOf(resources: readonly Resource[]): Iterable<Node> {
   };
   for (const resource of resources) forEachDependency(resource, (text) => remember(byText, text, nodeFor));
   for (const resource of resources.filter(({ name }) => names.has(name))) {
-    const module = unkeyedModule(resource.module);
-    const node = nodes.get(module ? `${module}.${resource.localAddress}` : resource.localAddress);
+    const node = nodes.get(configuredAddress(resource));
     if (!node) continue;
     node.resource ??= resource;
     forEachDependency(resource, (text) => node.needs.push(byText.get(text) as Node));

@@ -2,7 +2,7 @@
 import type { Configuration, ConfigurationFiles } from '../../evidence/configuration/model';
 import type { Resource } from '../../state/model';
 import { formatProviderConfig, type ProviderConfig } from '../../state/provider-address';
-import { unkeyedModule } from '../../state/traversal';
+import { configuredAddress, unkeyedModule } from '../../state/traversal';
 import { coreRule } from './core-rule';
 
 /** The root's default configuration needs no block. */
@@ -38,9 +38,8 @@ export const providerBlockMissing = coreRule({
     return {
       resource(subject) {
         const config = blockNeededBy(subject);
-        const module = config && unkeyedModule(subject.module);
-        if (!config || module === undefined) return;
-        const address = [module, subject.localAddress].filter(Boolean).join('.');
+        if (!config || unkeyedModule(subject.module) === undefined) return;
+        const address = configuredAddress(subject);
         if (
           declared.has(address) ||
           unseen.some((outer) => isWithin(address, outer)) ||

@@ -1,6 +1,6 @@
 import type { Fault, Rule } from '../../rules/rule';
-import type { Instance, Resource } from '../../state/model';
-import { unkeyedModule } from '../../state/traversal';
+import type { Instance } from '../../state/model';
+import { configuredAddress } from '../../state/traversal';
 import { remember } from '../../support/collections';
 import { valueAt } from '../../support/json';
 import { LOOKUP_PANIC, RESOURCE } from './lookup-panic';
@@ -9,9 +9,6 @@ import { isSameKind, isSameName, nameIn, nameOf, type ObjectName, presenceIn } f
 /** The provider's own ids, `group/Kind/namespace/name`, change with the kind. Nearly every instance has one. */
 const keepsItsAddress = ({ key, deposed }: Instance): boolean =>
   !deposed && (typeof key !== 'string' || key.split('/').length !== 4);
-
-const configuredAddress = (resource: Resource): string =>
-  [unkeyedModule(resource.module), resource.localAddress].filter(Boolean).join('.');
 
 export const kindChanged: Rule = {
   ...LOOKUP_PANIC,

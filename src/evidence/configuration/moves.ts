@@ -1,5 +1,5 @@
 import type { Resource } from '../../state/model';
-import { unkeyedModule } from '../../state/traversal';
+import { configuredAddress } from '../../state/traversal';
 import type { Move } from './model';
 
 /** For `mayMention`. */
@@ -8,8 +8,7 @@ export const MOVED_BLOCK = 'moved';
 /** The type that a stored resource has after all `moved` blocks, its modules' included. */
 export function typeAfterMoves(resource: Resource, moves: readonly Move[]): string {
   if (moves.length === 0) return resource.type;
-  const module = unkeyedModule(resource.module);
-  let address = `${module && `${module}.`}${resource.localAddress}`;
+  let address = configuredAddress(resource);
   // Each block applies once, which also ends a cycle.
   const unused = new Set(moves);
   for (let hasMoved = true; hasMoved; ) {
