@@ -16,11 +16,6 @@ const ROUNDS: Record<Size, number> = { '100 KB': 31, '10 MB': 7, '100 MB': 3, '1
 
 const list = (cli: string): Runner => ({ line: [cli, 'state', 'list', `-state=${STATE}`] });
 
-function writeRoot(cwd: string, shape: ShapeName, size: Size): string {
-  writeFileSync(join(cwd, '.terraform.lock.hcl'), lockFileOf(LOCKED));
-  return writeState(join(cwd, STATE), SHAPES[shape], SIZES[size]);
-}
-
 /** With a lock file, the peers would want its providers installed. So the versions are named instead. */
 function writeBareState(cwd: string, shape: ShapeName, size: Size): { victim: string; versions: string[] } {
   const versions = Object.entries(LOCKED).map(([source, version]) => `${source}@${version}`);
@@ -79,7 +74,8 @@ const fix =
 const withEvidence =
   (option: string, content: () => unknown): Job =>
   (cwd) => {
-    writeRoot(cwd, 'mixed', '100 KB');
+    writeFileSync(join(cwd, '.terraform.lock.hcl'), lockFileOf(LOCKED));
+    writeState(join(cwd, STATE), SHAPES.mixed, SIZES['100 KB']);
     writeFileSync(join(cwd, 'evidence.json'), JSON.stringify(content()));
     const peers = { 'jq empty': { line: ['jq', 'empty', 'evidence.json'] } };
     return { ours: tfdoctor('check', option, 'evidence.json'), peers, rounds: 3 };

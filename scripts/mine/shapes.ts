@@ -1,7 +1,8 @@
 // Builds an object from a schema.
 import type { Member, Members } from '../../src/replay/plugin/schema';
+import { zeroValue } from '../../src/state/cty';
 import type { Json, JsonObject } from '../../src/support/json';
-import { collectionOf, filledValue, zeroValue } from './values';
+import { collectionOf, filledValue } from './values';
 
 /**
  * `full` sets everything, and `minimal` nothing that is optional. The other two have every block, with its optional

@@ -32,10 +32,6 @@ export function filledValue(type: CtyType, name: string, seed: string): Json {
   );
 }
 
-const ZEROS: Record<string, Json | undefined> = { string: '', number: 0, bool: false, list: [], set: [], map: {} };
-
-export const zeroValue = (type: CtyType): Json => ZEROS[typeof type === 'string' ? type : type[0]] ?? null;
-
 /** `element` alone in a collection of this type, or bare if the type is an object. */
 export const collectionOf = ([kind]: CtyType, element: Json): Json =>
   kind === 'object' ? element : kind === 'map' ? { key: element } : [element];

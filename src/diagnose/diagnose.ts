@@ -5,7 +5,7 @@ import { type JudgedVersion, judgedVersion, type ProviderChoice } from '../evide
 import { standingOf } from '../rules/ranges';
 import type { State } from '../state/model';
 import { BUILT_IN, displayName, isSameProvider, type Provider } from '../state/provider-address';
-import { remember, unique } from '../support/collections';
+import { unique } from '../support/collections';
 import { type Diagnosis, toDiagnoses, withoutPatch } from './diagnosis';
 import type { ProviderCoverage } from './report';
 import { type BoundRule, runRules } from './run-rules';
@@ -59,13 +59,11 @@ export const isPatchable = ({ flaws }: State): boolean =>
   !flaws.some(({ kind, field, owner }) => kind === 'repeated' || (!owner && field === 'serial'));
 
 function countInstances(state: State): Map<Provider, number> {
-  const tallies = new Map<Provider | undefined, { count: number }>();
+  const counts = new Map<Provider, number>();
   for (const { provider, instances } of state.resources)
-    remember(tallies, provider, newTally).count += instances.length;
-  return new Map([...tallies].flatMap(([provider, { count }]) => (provider ? [[provider, count]] : [])));
+    if (provider) counts.set(provider, (counts.get(provider) ?? 0) + instances.length);
+  return counts;
 }
-
-const newTally = (): { count: number } => ({ count: 0 });
 
 async function bindRules(
   named: Provider[],

@@ -1,5 +1,5 @@
 // What a rule's hit means at the version judged.
-import { describeRange, isPast, type Standing, standingOf, type VersionRange } from '../rules/ranges';
+import { describeRange, isPast, rangesFor, type Standing, standingOf, type VersionRange } from '../rules/ranges';
 import type { Effect, Fault } from '../rules/rule';
 import { displayName } from '../state/provider-address';
 import { sentences } from '../support/words';
@@ -24,7 +24,7 @@ const OUTCOMES: Record<Effect, string> = {
 
 /** Undefined for a rule that holds at any version. */
 export const rangesOf = ({ rule, provider }: BoundRule, fault?: Fault): VersionRange[] | undefined =>
-  (fault?.versions ?? rule.versions)?.filter((range) => !range.provider || range.provider === provider?.source);
+  rangesFor(fault?.versions ?? rule.versions, provider?.source);
 
 /** Undefined when there is nothing to say. */
 export function judge(bound: BoundRule, fault: Fault): Verdict | undefined {

@@ -1,6 +1,6 @@
 // Which rules a log is about. A signature is not enough: the log must not point at another provider or type.
 import type { Version } from '../evidence/version';
-import { standingOf } from '../rules/ranges';
+import { rangesFor, standingOf } from '../rules/ranges';
 import type { RuleInfo } from '../rules/rule';
 import { remember, unique } from '../support/collections';
 import { type LogFacts, squash } from './log-facts';
@@ -50,7 +50,7 @@ function matchRule(
   if (provider && own.length === 0 && facts.crashed.length > 0 && !hasCrashed) return undefined;
 
   const version = provider ? facts.providers.get(typeOf(provider)) : undefined;
-  const ranges = rule.versions?.filter((range) => !range.provider || range.provider === provider);
+  const ranges = rangesFor(rule.versions, provider);
   const isInRange = !ranges || ['affected', 'near', 'unknown'].includes(standingOf(version, ranges));
   const support = Number(isInRange) * 4 + Number(own.length > 0 || hasCrashed) * 2 + Number(named.length > 0);
   const score = support * 1000 + Math.max(...signatures.map((texts) => texts.join('').length));

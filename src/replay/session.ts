@@ -79,18 +79,18 @@ export class Session {
     onProgress?: Progress,
   ): Promise<Outcome[]> {
     const outcomes = new Array<Outcome>(objects.length);
+    const keys = objects.map(keyOf);
     let next = 0;
     let unsettled: { index: number; request: Upgrade; attempt: Attempt }[] = [];
     const settle = (index: number, outcome: Outcome): void => {
       outcomes[index] = outcome;
-      this.known.set(keyOf(objects[index] as Upgrade), outcome);
+      this.known.set(keys[index] as string, outcome);
     };
     const work = async (): Promise<void> => {
       while (next < objects.length && unsettled.length === 0) {
         const index = next++;
         if (index % 200 === 0) onProgress?.(index, objects.length);
-        const object = objects[index] as Upgrade;
-        const request = this.known.get(keyOf(object)) ?? toRequest(object);
+        const request = this.known.get(keys[index] as string) ?? toRequest(objects[index] as Upgrade);
         const predicted = isOutcome(request) ? request : this.deathsOf(request).predict(request);
         if (predicted) {
           outcomes[index] = predicted;

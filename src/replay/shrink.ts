@@ -1,5 +1,5 @@
 // Names the attribute behind a failure, by looking for one edit that gets past it. That edit is no cure.
-import { type CtyType, memberType } from '../state/cty';
+import { type CtyType, memberType, zeroValue } from '../state/cty';
 import { editObject } from '../state/edit-object';
 import type { PathEdit } from '../state/edits';
 import { isEmpty, isObject, type Json, type JsonObject, type Path, valueAt } from '../support/json';
@@ -81,8 +81,9 @@ function candidatesIn(block: JsonObject, path: Path, type: CtyType | undefined):
   const names = Object.keys({ ...block, ...types });
   return [
     names.flatMap((name) => {
-      const zero = (block[name] ?? null) === null && zeroOf(types[name] ?? 'string');
-      return zero ? set(name, zero, name in block ? 'it is null' : 'it is absent') : [];
+      const zero = zeroValue(types[name] ?? 'string');
+      if (zero === null || (block[name] ?? null) !== null) return [];
+      return set(name, JSON.stringify(zero), name in block ? 'it is null' : 'it is absent');
     }),
     Object.entries(block).flatMap(([name, value]) => {
       if (
@@ -94,14 +95,3 @@ function candidatesIn(block: JsonObject, path: Path, type: CtyType | undefined):
     }),
   ];
 }
-
-const ZEROS: Record<string, string | undefined> = {
-  string: '""',
-  number: '0',
-  bool: 'false',
-  list: '[]',
-  set: '[]',
-  map: '{}',
-};
-
-const zeroOf = (type: CtyType): string | undefined => ZEROS[typeof type === 'string' ? type : type[0]];

@@ -24,9 +24,10 @@ export function renderMarkdown(report: Report, { verbose }: Look): string {
   const ways = waysOf(report);
   const isDryRun = !report.targets.some(({ backup }) => backup);
   const patched = occurrencesOf(report, 'patched');
+  const groups = groupFindings(occurrencesOf(report));
   const sections = (most: number): string[] => [
     ...errorsOf(report).map((error) => `**Could not run:**\n\n${codeBlock(error.slice(0, 2000))}`),
-    ...groupFindings(occurrencesOf(report)).map((group) => section(group, most, report.targets.length > 1)),
+    ...groups.map((group) => section(group, most, report.targets.length > 1)),
     ...(patched.length > 0 ? [`${isDryRun ? 'Would patch' : 'Patched'} ${count(patched.length, 'finding')}.`] : []),
     ...(ways.length > 0 ? [`### The way through\n\n${ways.map((way) => `- ${prose(way)}`).join('\n')}`] : []),
     ...(report.notices ?? []).map((notice) => `> ${prose(notice)}`),

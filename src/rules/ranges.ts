@@ -17,6 +17,12 @@ export interface VersionRange {
 /** `near` is a prerelease of the first affected version, which may or may not have the fault. */
 export type Standing = 'affected' | 'near' | 'before' | 'past' | 'unknown';
 
+/** Those that hold for one of a rule's providers. Undefined for a rule that holds at any version. */
+export const rangesFor = (
+  ranges: readonly VersionRange[] | undefined,
+  provider: string | undefined,
+): VersionRange[] | undefined => ranges?.filter((range) => !range.provider || range.provider === provider);
+
 export const isPast = (version: Version, { fixed, last }: VersionRange): boolean =>
   (fixed !== undefined && compareTo(version, fixed) >= 0) || (last !== undefined && compareTo(version, last) > 0);
 

@@ -3,7 +3,7 @@ import type { Finding } from '../diagnose/report';
 import { cleanLog } from '../explain/clean-log';
 import { factsOf, type LogFacts } from '../explain/log-facts';
 import { type LogMatch, matchRules } from '../explain/match';
-import { describeRange } from '../rules/ranges';
+import { describeRange, rangesFor } from '../rules/ranges';
 import { unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
 import { shellWord } from '../support/quote';
@@ -80,7 +80,7 @@ async function findingsOf(
 ): Promise<Finding[] | undefined> {
   if (!options.state) return undefined;
   // The lock file may have moved on since the crash, so the state is judged at a version that has the fault.
-  const range = rule.versions?.find((candidate) => !candidate.provider || candidate.provider === provider);
+  const range = rangesFor(rule.versions, provider)?.[0];
   const judged = (isInRange ? version?.text : undefined) ?? range?.introduced ?? range?.last ?? '0.0.1';
   const providers = unique(rule.providers.map((source) => `${source.split('/').at(-1)}@${judged}`));
   const terraformVersion = !provider && range ? judged : undefined;
@@ -95,7 +95,7 @@ function describeMatch(
   { rule, provider, version, isInRange, addresses }: LogMatch,
   found: Finding[] | undefined,
 ): ExplainedMatch {
-  const ranges = rule.versions?.filter((range) => !range.provider || range.provider === provider) ?? [];
+  const ranges = rangesFor(rule.versions, provider) ?? [];
   const release = ranges.at(-1)?.recommended ?? ranges.at(-1)?.fixed;
   const patch = found?.find(({ fix }) => fix)?.fix;
   const name = provider ?? 'Terraform';

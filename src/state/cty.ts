@@ -48,6 +48,11 @@ export function memberType(type: Exclude<CtyType, string>, key: string | number)
   return type[1];
 }
 
+const ZEROS: Record<string, Json | undefined> = { string: '', number: 0, bool: false, list: [], set: [], map: {} };
+
+/** Null for a type that has none. */
+export const zeroValue = (type: CtyType): Json => ZEROS[typeof type === 'string' ? type : type[0]] ?? null;
+
 function fitsPrimitive(value: Json, type: 'string' | 'number' | 'bool'): boolean {
   if (type === 'string') return typeof value !== 'object';
   if (typeof value !== 'string') return typeof value === (type === 'bool' ? 'boolean' : 'number');

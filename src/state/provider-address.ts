@@ -37,6 +37,9 @@ export function parseProvider(text: string): Provider | undefined {
 
 export const isPublic = ({ host }: Provider): boolean => host === TERRAFORM_REGISTRY || host === OPENTOFU_REGISTRY;
 
+/** The program whose registry `host` is. A private registry's counts as Terraform's. */
+export const programOf = (host: string | undefined): string => (host === OPENTOFU_REGISTRY ? 'tofu' : 'terraform');
+
 /** The two public registries serve the same releases. */
 export const isSameProvider = (a: Provider, b: Provider): boolean =>
   a === b || (a.source === b.source && isPublic(a) && isPublic(b));

@@ -3,15 +3,9 @@ import { spawn } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from '../state/provider-address';
 import { cleanUpOnce } from '../support/cleanup';
 import type { Environment } from '../support/environment';
 import { causeOf, DoctorError } from '../support/errors';
-
-export const CLI_OF_REGISTRY: Readonly<Record<string, string | undefined>> = {
-  [TERRAFORM_REGISTRY]: 'terraform',
-  [OPENTOFU_REGISTRY]: 'tofu',
-};
 
 export interface Invocation {
   readonly cwd: string;

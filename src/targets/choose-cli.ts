@@ -1,7 +1,7 @@
 // Pull and push re-encode. The wrong program drops what it does not know, from the backup too, and says nothing.
 import { readLockFile } from '../evidence/lock-file';
-import { OPENTOFU_REGISTRY } from '../state/provider-address';
-import { CLI_OF_REGISTRY, UserCli } from '../store/user-cli';
+import { OPENTOFU_REGISTRY, programOf, TERRAFORM_REGISTRY } from '../state/provider-address';
+import { UserCli } from '../store/user-cli';
 import type { Environment } from '../support/environment';
 import { DoctorError } from '../support/errors';
 
@@ -14,8 +14,8 @@ export interface ChosenCli {
 export function chooseCli(root: string, named: string | undefined, needsTofu: boolean, env: Environment): ChosenCli {
   const hosts = (readLockFile(root) ?? []).map(({ provider }) => provider.host);
   // OpenTofu can use Terraform's registry, and hardly anyone does the reverse.
-  const implied =
-    needsTofu || hosts.includes(OPENTOFU_REGISTRY) ? 'tofu' : hosts.flatMap((host) => CLI_OF_REGISTRY[host] ?? [])[0];
+  const registry = [OPENTOFU_REGISTRY, TERRAFORM_REGISTRY].find((host) => hosts.includes(host));
+  const implied = needsTofu ? 'tofu' : registry && programOf(registry);
   const trusted = named ?? implied;
   const cli = trusted === undefined ? undefined : UserCli.find([trusted], env);
   if (cli) return { cli, whyNotWrite: undefined };

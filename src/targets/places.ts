@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
 import type { ConfigurationFiles } from '../evidence/configuration/model';
-import { DoctorError } from '../support/errors';
+import { DoctorError, orElse } from '../support/errors';
 
 export const WORKSPACES_FOLDER = 'terraform.tfstate.d';
 
@@ -25,12 +25,8 @@ export interface PlaceOptions {
 }
 
 export function isDirectory(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Reading it will say why.
-    return false;
-  }
+  // If this fails, reading it will say why.
+  return orElse(false, () => statSync(path).isDirectory());
 }
 
 export async function findPlaces(options: PlaceOptions, isExcluded?: (folder: string) => boolean): Promise<Place[]> {

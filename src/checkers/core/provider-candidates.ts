@@ -1,7 +1,7 @@
 import type { RuleContext } from '../../rules/rule';
 import { type Edit, setConstant } from '../../state/edits';
 import type { Resource } from '../../state/model';
-import { formatProviderConfig, OPENTOFU_REGISTRY, type Provider } from '../../state/provider-address';
+import { formatProviderConfig, type Provider, programOf } from '../../state/provider-address';
 import { unique } from '../../support/collections';
 import { shellWord } from '../../support/quote';
 
@@ -19,7 +19,7 @@ export function soleProviderFinder({ state, evidence }: RuleContext): (type: str
 
 /** The program is the one whose registry `host` is: each refuses the other's legacy addresses. */
 export const replaceProviderCommand = (host: string, from: string, to: string): string =>
-  `${host === OPENTOFU_REGISTRY ? 'tofu' : 'terraform'} state replace-provider ${shellWord(from)} ${shellWord(to)}`;
+  `${programOf(host)} state replace-provider ${shellWord(from)} ${shellWord(to)}`;
 
 /** What `state replace-provider` does: the module and alias stay. */
 export const repoint = ({ config }: Resource, provider: Provider): Edit =>

@@ -85,9 +85,10 @@ function fromConfiguration(subject: ConfiguredResource): Manifest[] {
 
 /** A definition must exist before its objects can be planned, so it is often installed by other means. */
 function definedElsewhere({ state, evidence }: RuleContext): ConfigValue[] {
+  const pattern = new RegExp(DEFINITION);
   const applied = state.resources
     .flatMap(({ type, instances }) => (type === 'kubectl_manifest' ? instances : []))
-    .filter((instance) => instance.mentions(new RegExp(DEFINITION)))
+    .filter((instance) => instance.mentions(pattern))
     .map((instance) => decodeYaml(stringAt(instance.attribute('yaml_body')) ?? ''));
   return [...applied, ...evidence.inventories.flatMap(({ json = null }) => [json, ...listAt(json, 'items')])];
 }

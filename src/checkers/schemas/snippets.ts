@@ -1,6 +1,6 @@
 // HCL for objects whose type is gone. The snippets of one state can be pasted together into its root module.
 import { formatKey, type Instance, type Resource } from '../../state/model';
-import { OPENTOFU_REGISTRY } from '../../state/provider-address';
+import { programOf } from '../../state/provider-address';
 import { isName, parseTraversal, unkeyedModule } from '../../state/traversal';
 import { printable, shellWord } from '../../support/quote';
 import type { Removal } from './table';
@@ -38,7 +38,7 @@ export function snippetWriter(): (instance: Instance, cure: Cure, removal: Parti
         lines.push('removed {', `  from = ${addresses.unkeyed}`, '  lifecycle {', '    destroy = false', '  }', '}');
       }
       forgotten.add(addresses.unkeyed);
-      const program = resource.provider?.host === OPENTOFU_REGISTRY ? 'tofu' : 'terraform';
+      const program = programOf(resource.provider?.host);
       lines.push(`# Or, with any release: ${program} state rm ${shellWord(old)}`);
       if (cure === 'import')
         lines.push('# Once the provider has the new type, write a resource block for it, and add:', ...choice);

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { orElse } from '../../support/errors';
 import { decodeJson, decodeYaml } from './decode';
 import { parseTemplate } from './expressions';
 import { closeHoles, HOLE } from './holes';
@@ -87,12 +88,8 @@ const isListOfText = (value: ConfigValue | undefined): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
 function readFile(name: string, { root }: Scope): string | undefined {
-  try {
-    return readPlainFile(resolve(root, name));
-  } catch {
-    // It may be generated, or have an unknown part in its name.
-    return undefined;
-  }
+  // It may be generated, or have an unknown part in its name.
+  return orElse(undefined, () => readPlainFile(resolve(root, name)));
 }
 
 function renderFile([name, given]: ConfigValue[], scope: Scope): ConfigValue | undefined {

@@ -1,7 +1,7 @@
 // The configuration files of one directory, chosen and ordered as Terraform and OpenTofu do.
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { causeOf } from '../../support/errors';
+import { causeOf, orElse } from '../../support/errors';
 import { readText } from '../../support/text';
 
 export interface Source {
@@ -18,13 +18,9 @@ const EXTENSION = /\.(tf|tofu)(\.json)?$/;
 const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .flatMap((entry) => (entry.isDirectory() ? [] : entry.name))
-      .sort();
-  } catch {
-    return [];
-  }
+  return orElse([], () => readdirSync(folder, { withFileTypes: true }))
+    .flatMap((entry) => (entry.isDirectory() ? [] : entry.name))
+    .sort();
 }
 
 /** Override files come last. `a.tofu` hides `a.tf`. */
@@ -58,9 +54,5 @@ export const folderOf = (caller: string, source: string): string => join(caller,
 
 /** The same for every path to one directory, so that a cycle of calls or links is seen. */
 export function identityOf(folder: string): string {
-  try {
-    return realpathSync.native(folder);
-  } catch {
-    return resolve(folder);
-  }
+  return orElse(undefined, () => realpathSync.native(folder)) ?? resolve(folder);
 }

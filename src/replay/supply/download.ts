@@ -2,7 +2,8 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { LOCK_FILE } from '../../evidence/lock-file';
-import { CLI_OF_REGISTRY, UserCli } from '../../store/user-cli';
+import { programOf } from '../../state/provider-address';
+import { UserCli } from '../../store/user-cli';
 import { cleanUpOnce } from '../../support/cleanup';
 import { attempt, DoctorError } from '../../support/errors';
 import { hclString } from '../../support/quote';
@@ -13,7 +14,7 @@ export async function download(wanted: Wanted, destination: string, options: Sup
   const { provider, version, hashes, name } = wanted;
   const { env, binary, pluginDirs = [] } = options;
   const isNamed = binary && !namesTerragrunt(options);
-  const names = isNamed ? [binary] : [CLI_OF_REGISTRY[provider.host] ?? 'terraform', 'terraform', 'tofu'];
+  const names = isNamed ? [binary] : [programOf(provider.host), 'terraform', 'tofu'];
   const cli = UserCli.find(names, env);
   if (!cli) {
     const missing = isNamed ? `${binary} is not installed` : 'neither terraform nor tofu is on the PATH';

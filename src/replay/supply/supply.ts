@@ -77,11 +77,12 @@ async function fromPluginDirs(wanted: Wanted, folders: readonly string[], cache:
     const platform = /^(linux|darwin|windows|\w+bsd|solaris)_\w+$/.exec(basename(dirname(file)))?.[0];
     return isExecutableOf(provider, basename(file)) && showsVersion.test(file) && (platform ?? PLATFORM) === PLATFORM;
   };
+  const search = (folder: string): string | undefined =>
+    attempt(`read ${folder}`, () => readdirSync(folder, { recursive: true, withFileTypes: true }))
+      .flatMap((entry) => (entry.isDirectory() ? [] : resolve(entry.parentPath, entry.name)))
+      .find(fits);
   for (const folder of folders) {
-    const entries = attempt(`read ${folder}`, () => readdirSync(folder, { recursive: true, withFileTypes: true }));
-    const executable =
-      executableIn(packageFolder(folder, provider, version), provider) ??
-      entries.flatMap((entry) => (entry.isDirectory() ? [] : resolve(entry.parentPath, entry.name))).find(fits);
+    const executable = executableIn(packageFolder(folder, provider, version), provider) ?? search(folder);
     if (!executable) continue;
     if (hashes.length === 0 || hashes.includes(await hashOf(dirname(executable), cache))) return executable;
     throw new DoctorError(`${executable} does not match the lock file's hashes for ${name}, so it is not run.`);
