@@ -1,6 +1,6 @@
 // Reaches a Terragrunt unit's backend. Only Terragrunt knows the unit's settings, roles and hooks, so it runs it all.
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
 import { LOCK_FILE } from '../evidence/lock-file';
 import { type BackendAccess, refusal } from '../store/remote/access';
@@ -32,7 +32,15 @@ export async function reachUnit(
   if (!terragrunt) throw new DoctorError(`${root} is a Terragrunt unit, and terragrunt is not installed.`);
   const engine = chooseCli(root, (isNamed ? undefined : binary) ?? env.TG_TF_PATH, false, env);
   const isGuess = engine.whyNotWrite !== undefined;
-  const base = { ...env, ...QUIET, TF_WORKSPACE: undefined, ...(!isGuess && { TG_TF_PATH: engine.cli.path }) };
+  // Each dependency would inherit an absolute data directory, and an init there can copy its state over the unit's.
+  const dataDirectory = isAbsolute(env.TF_DATA_DIR ?? '') ? undefined : env.TF_DATA_DIR;
+  const base = {
+    ...env,
+    ...QUIET,
+    TF_DATA_DIR: dataDirectory,
+    TF_WORKSPACE: undefined,
+    ...(!isGuess && { TG_TF_PATH: engine.cli.path }),
+  };
   const invoke = (args: readonly string[], more: object, input?: Buffer): Promise<Completion> =>
     terragrunt.run(args, { cwd: root, env: { ...base, ...more }, input });
 
@@ -40,8 +48,8 @@ export async function reachUnit(
   let cache: Record<string, string> = { TG_NO_AUTO_INIT: 'true' };
   const isReady = !options.init && (await invoke(['run', '--', 'providers'], cache)).isOk;
   let workingFolder = isReady ? await findWorkingFolder() : undefined;
-  if (!workingFolder || !initialisedBackend(dataFolder(workingFolder, env))) {
-    cache = { ...cache, TG_DOWNLOAD_DIR: join(scratch, 'cache'), TF_DATA_DIR: join(scratch, 'data') };
+  if (!workingFolder || !initialisedBackend(dataFolder(workingFolder, base))) {
+    cache = { ...cache, TG_DOWNLOAD_DIR: join(scratch, 'cache') };
     const lockFile = join(root, LOCK_FILE);
     const hasLockFile = existsSync(lockFile);
     // Terragrunt copies a new lock file into the unit.
@@ -60,7 +68,7 @@ export async function reachUnit(
     return stringAt(parseJson(stdout.toString()), 'working_dir') ?? root;
   }
 
-  const initialised = initialisedBackend(dataFolder(workingFolder, { ...env, ...cache }));
+  const initialised = initialisedBackend(dataFolder(workingFolder, base));
   if (!initialised)
     throw new DoctorError(`${root} is a Terragrunt unit without a backend. Name its state file itself.`);
   const { type, settings } = initialised;

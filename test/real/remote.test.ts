@@ -250,3 +250,41 @@ test('a Terragrunt unit is read and repaired, and its lock file left alone', asy
   expect(isBroken(await pull())).toBe(false);
   expect(readFileSync(join(unit, '.terraform.lock.hcl'), 'utf8')).toBe(locked);
 });
+
+test.each([undefined, 'absolute'])(
+  'checking a Terragrunt unit leaves its state alone (TF_DATA_DIR: %s)',
+  async (kind) => {
+    const { states, settings } = backends.http;
+    const name = `dependent-${kind}`;
+    const network = { version: 4, serial: 1, lineage: 'network', outputs: { id: { value: 'n', type: 'string' } } };
+    const app = JSON.stringify({ version: 4, serial: 1, lineage: 'app', resources: [secret()] });
+    states.set(`/${name}/network`, JSON.stringify(network)).set(`/${name}/app`, app);
+    const include = 'include "root" { path = find_in_parent_folders("root.hcl") }\n';
+    const top = folder({
+      'root.hcl': `remote_state {
+      backend = "http"
+      generate = { path = "backend.tf", if_exists = "overwrite" }
+      config = {\n${settings(`${name}/\${path_relative_to_include()}`)}\n}
+    }
+    terraform {
+      extra_arguments "init" {
+        commands = ["init"]
+        arguments = ["-force-copy"]
+      }
+    }\n`,
+      'network/main.tf': '',
+      'network/terragrunt.hcl': include,
+      'app/main.tf': 'variable "id" {}\n',
+      'app/terragrunt.hcl': `${include}dependency "network" { config_path = "../network" }\ninputs = { id = dependency.network.outputs.id }\n`,
+    });
+    const offline = offlineEnv();
+    const env = {
+      ...offline,
+      PATH: `${join(install('terragrunt', '1.0.6'), 'bin')}:${offline.PATH}`,
+      TG_TF_PATH: 'terraform',
+      ...(kind && { TF_DATA_DIR: folder() }),
+    };
+    await tfdoctor(['check', 'app', ...KUBECTL], { cwd: top, env });
+    expect(states.get(`/${name}/app`)).toBe(app);
+  },
+);
