@@ -2,7 +2,7 @@
 // Usage: npm run tables [-- PROVIDER...]
 import { writeFileSync } from 'node:fs';
 import { encodeRow, type Samples } from '../src/checkers/schemas/samples';
-import { RunningProvider } from '../src/replay/plugin/provider';
+import { RunningProvider } from '../src/provider/provider';
 import { unique } from '../src/support/collections';
 import { providerBinary } from '../test/support/binaries';
 

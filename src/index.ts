@@ -1,3 +1,9 @@
+export { check } from './commands/check';
+export { type ExplainOptions, type Explanation, explain } from './commands/explain';
+export { applyFixes, type FixPlan, planFixes } from './commands/fix';
+export type { FixOptions, Offer } from './commands/fix-target';
+export type { CheckOptions } from './commands/options';
+export { backupsOf, type RestoreOptions, type RestoreResult, restore } from './commands/restore';
 export type {
   Coverage,
   Finding,
@@ -11,10 +17,4 @@ export type {
 } from './diagnose/report';
 export { type Format, renderReport } from './report/formats';
 export { mergeReports } from './report/merge';
-export { check } from './run/check';
-export { type ExplainOptions, type Explanation, explain } from './run/explain';
-export { applyFixes, type FixPlan, planFixes } from './run/fix';
-export type { FixOptions, Offer } from './run/fix-target';
-export type { CheckOptions } from './run/options';
-export { backupsOf, type RestoreOptions, type RestoreResult, restore } from './run/restore';
 export { DoctorError } from './support/errors';

@@ -3,8 +3,8 @@ import { GUIDES } from '../../src/checkers/schemas/guides';
 import type { Guide, RemovingRelease } from '../../src/checkers/schemas/guides/guide';
 import { runsOf, type Samples } from '../../src/checkers/schemas/samples';
 import type { Removal, SchemaTable } from '../../src/checkers/schemas/table';
-import { compareTo, parseVersion, type Version } from '../../src/evidence/version';
 import { contains } from '../../src/rules/ranges';
+import { compareTo, parseVersion, type Version } from '../../src/terraform/version';
 
 export function writeSchemaTables(): void {
   mkdirSync('dist/schemas');

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Catalogue } from '../../src/checkers/catalogue';
 import { findBadStringData } from '../../src/checkers/kubectl/string-data';
-import { diagnose, type Setting } from '../../src/diagnose/diagnose';
+import { diagnose, type ExaminationContext } from '../../src/diagnose/diagnose';
 import { backendOf } from '../../src/evidence/configuration/backend';
 import { NO_CONFIGURATION } from '../../src/evidence/configuration/files';
 import { load } from '../../src/evidence/configuration/load';
@@ -12,17 +12,17 @@ import { readInventory } from '../../src/evidence/inventory';
 import { parseLockFile } from '../../src/evidence/lock-file';
 import { readPlan } from '../../src/evidence/plan';
 import { parseChoice } from '../../src/evidence/provider-versions';
-import { satisfies } from '../../src/evidence/version';
 import { cleanLog } from '../../src/explain/clean-log';
 import { factsOf } from '../../src/explain/log-facts';
-import { planRepair } from '../../src/fix/repair';
+import { planRepair } from '../../src/repair/repair';
 import { JsonScanner, JsonSyntaxError } from '../../src/state/json-scanner';
 import type { State } from '../../src/state/model';
 import { parseState } from '../../src/state/parse';
-import { parseProviderConfig } from '../../src/state/provider-address';
 import { DoctorError } from '../../src/support/errors';
 import { parseJson } from '../../src/support/json';
 import { decodeText } from '../../src/support/text';
+import { parseProviderConfig } from '../../src/terraform/provider-address';
+import { satisfies } from '../../src/terraform/version';
 
 interface Target {
   seeds(): string[];
@@ -54,7 +54,7 @@ const NO_EVIDENCE = {
 let turn = 0;
 
 /** Each provider is judged at a version that one of its rules names, so that the patches are tried too. */
-async function examineAndRepair(state: State, evidence: Partial<Setting['evidence']> = {}): Promise<void> {
+async function examineAndRepair(state: State, evidence: Partial<ExaminationContext['evidence']> = {}): Promise<void> {
   const rules = await catalogue;
   const choices = [];
   for (const provider of new Set(state.resources.flatMap((resource) => resource.provider ?? []))) {
@@ -69,7 +69,7 @@ async function examineAndRepair(state: State, evidence: Partial<Setting['evidenc
 
 let statesOfEvidence: State[] | undefined;
 
-function withEvidence(evidence: Partial<Setting['evidence']>): Promise<void> {
+function withEvidence(evidence: Partial<ExaminationContext['evidence']>): Promise<void> {
   statesOfEvidence ??= fixtures(/^(civo|tanzu|kustomization).*broken/).map((text) => parseState(Buffer.from(text), ''));
   return examineAndRepair(statesOfEvidence[turn++ % statesOfEvidence.length] as State, evidence);
 }

@@ -1,5 +1,5 @@
 // Mines one provider. Releases run one at a time in rising order, each once.
-import type { ResourceSchema } from '../../src/replay/plugin/schema';
+import type { ResourceSchema } from '../../src/provider/schema';
 import { Session } from '../../src/replay/session';
 import { unique } from '../../src/support/collections';
 import { type Candidate, candidatesAmong } from './candidates';

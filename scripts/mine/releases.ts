@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { compareVersions, parseVersion } from '../../src/evidence/version';
-import { RunningProvider } from '../../src/replay/plugin/provider';
+import { RunningProvider } from '../../src/provider/provider';
 import { groupBy, unique } from '../../src/support/collections';
 import { DoctorError } from '../../src/support/errors';
+import { compareVersions, parseVersion } from '../../src/terraform/version';
 import { install, providerBinary } from '../../test/support/binaries';
 
 const UPGRADE_SECONDS = 20;

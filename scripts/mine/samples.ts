@@ -1,5 +1,5 @@
 // Plausible instances of every type of a release, as that release would store them.
-import type { ResourceSchema } from '../../src/replay/plugin/schema';
+import type { ResourceSchema } from '../../src/provider/schema';
 import type { Session } from '../../src/replay/session';
 import type { CtyType } from '../../src/state/cty';
 import { sha256 } from '../../src/support/hash';

@@ -1,5 +1,5 @@
 // Builds an object from a schema.
-import type { Member, Members } from '../../src/replay/plugin/schema';
+import type { Member, Members } from '../../src/provider/schema';
 import { zeroValue } from '../../src/state/cty';
 import type { Json, JsonObject } from '../../src/support/json';
 import { collectionOf, filledValue } from './values';

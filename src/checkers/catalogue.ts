@@ -4,10 +4,10 @@ import type { Rule } from '../rules/rule';
 import type { RuleDocument } from '../rules/yaml/document';
 import { interpretRule } from '../rules/yaml/interpret';
 import { linearPatterns, nativePatterns } from '../rules/yaml/patterns';
-import type { Provider } from '../state/provider-address';
 import { assetPath } from '../support/assets';
 import { remember, unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
+import type { Provider } from '../terraform/provider-address';
 import { CODED_RULES, TABLE_RULES } from './coded';
 import { CORE_RULES } from './core';
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { check } from '../run/check';
+import { check } from '../commands/check';
 import { type CheckFlags, checkOptions, withCheckFlags } from './flags';
 import { emitReport } from './output';
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
+import { type ExplainOptions, explain } from '../commands/explain';
 import { renderExplanation } from '../report/explanation';
-import { type ExplainOptions, explain } from '../run/explain';
 import { attempt, DoctorError } from '../support/errors';
 import { decodeText, readText } from '../support/text';
 import { complain, lookOf, print, readInput } from './console';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import { planFixes } from '../commands/fix';
+import type { FixOptions } from '../commands/fix-target';
 import type { Report } from '../diagnose/report';
-import { planFixes } from '../run/fix';
-import type { FixOptions } from '../run/fix-target';
 import { DoctorError } from '../support/errors';
 import { hasTerminal } from './console';
 import { type CheckFlags, checkOptions, repeatable, withCheckFlags, withWriteFlags } from './flags';

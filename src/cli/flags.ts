@@ -1,8 +1,8 @@
 // The options that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { CheckOptions } from '../commands/options';
 import type { Shard } from '../diagnose/report';
 import { FORMATS, type Format } from '../report/formats';
-import type { CheckOptions } from '../run/options';
 import { readInput, showProgress } from './console';
 import { tuneEngineFor } from './engine';
 import { isTextOnly, type OutputFlags } from './output';

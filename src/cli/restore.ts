@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { backupsOf, type RestoreOptions, restore } from '../commands/restore';
 import { describeTarget } from '../report/summary';
-import { backupsOf, type RestoreOptions, restore } from '../run/restore';
 import { DoctorError } from '../support/errors';
 import { oneLine } from '../support/quote';
 import { hasTerminal, print } from './console';

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { testRule } from '../authoring/rule-tester';
-import { scaffoldRule } from '../authoring/scaffold';
 import { Catalogue } from '../checkers/catalogue';
+import { testRule } from '../commands/rule-tester';
 import { REPLAY_RULES } from '../replay/rules';
 import { renderRule, renderRuleList } from '../report/rule-text';
 import type { Rule, RuleInfo } from '../rules/rule';
+import { scaffoldRule } from '../rules/scaffold';
 import { DoctorError } from '../support/errors';
 import { oneLine, shellWord } from '../support/quote';
 import { lookOf, print } from './console';

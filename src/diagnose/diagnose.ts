@@ -4,15 +4,15 @@ import type { Evidence } from '../evidence/evidence';
 import { type JudgedVersion, judgedVersion, type ProviderChoice } from '../evidence/provider-versions';
 import { standingOf } from '../rules/ranges';
 import type { State } from '../state/model';
-import { BUILT_IN, displayName, isSameProvider, type Provider } from '../state/provider-address';
 import { unique } from '../support/collections';
-import { type Diagnosis, toDiagnoses, withoutPatch } from './diagnosis';
+import { BUILT_IN, displayName, isSameProvider, type Provider } from '../terraform/provider-address';
 import type { ProviderCoverage } from './report';
 import { type BoundRule, runRules } from './run-rules';
-import { rangesOf } from './verdict';
+import { rangesOf } from './severity';
+import { type TracedFinding, traceFindings, withoutPatch } from './traced-finding';
 
 /** Everything that a state is judged with. */
-export interface Setting {
+export interface ExaminationContext {
   readonly catalogue: Catalogue;
   readonly evidence: Evidence;
   readonly files: ConfigurationFiles;
@@ -27,31 +27,31 @@ export interface ProviderInUse {
 
 export interface Examination {
   readonly state: State;
-  readonly diagnoses: readonly Diagnosis[];
+  readonly findings: readonly TracedFinding[];
   /** Every provider that the state, the plan, the lock file or a parsed configuration names. */
   readonly providers: readonly ProviderInUse[];
   /** Why part of what was asked for could not be done. */
   readonly error?: string;
 }
 
-export async function diagnose(state: State, setting: Setting): Promise<Examination> {
-  const { evidence, files, choices } = setting;
+export async function diagnose(state: State, context: ExaminationContext): Promise<Examination> {
+  const { evidence, files, choices } = context;
   const counts = countInstances(state);
   const named = [...counts.keys(), ...[...(evidence.plan ?? []), ...(evidence.lockFile ?? [])].map((x) => x.provider)];
-  let { providers, rules } = await bindRules(named, counts, setting);
+  let { providers, rules } = await bindRules(named, counts, context);
 
   const hasUnmetChoice = choices.some((choice) => !named.some(choice.names));
   const isWanted = ({ rule }: BoundRule): boolean => rule.needsConfiguration?.(state, evidence, files) ?? false;
   const configuration = files.exist && (hasUnmetChoice || rules.some(isWanted)) ? await files.load() : undefined;
   if (configuration) {
     const configured = [...configuration.requirements, ...configuration.resources].map(({ provider }) => provider);
-    ({ providers, rules } = await bindRules([...named, ...configured], counts, setting));
+    ({ providers, rules } = await bindRules([...named, ...configured], counts, context));
   }
 
   const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence.lockFile)?.version;
-  const hits = runRules(rules, state, { ...evidence, configuration }, versionOf);
-  const diagnoses = toDiagnoses(hits);
-  return { state, diagnoses: isPatchable(state) ? diagnoses : diagnoses.map(withoutPatch), providers };
+  const drafts = runRules(rules, state, { ...evidence, configuration }, versionOf);
+  const findings = traceFindings(drafts);
+  return { state, findings: isPatchable(state) ? findings : findings.map(withoutPatch), providers };
 }
 
 /** With a repeated field or a broken serial, what Terraform would make of a patched file is anyone's guess. */
@@ -68,7 +68,7 @@ function countInstances(state: State): Map<Provider, number> {
 async function bindRules(
   named: Provider[],
   counts: Map<Provider, number>,
-  { catalogue, evidence, choices }: Setting,
+  { catalogue, evidence, choices }: ExaminationContext,
 ): Promise<{ providers: ProviderInUse[]; rules: BoundRule[] }> {
   const rules: BoundRule[] = catalogue.core.map((rule) => ({
     rule,

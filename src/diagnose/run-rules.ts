@@ -1,9 +1,9 @@
 import type { Evidence } from '../evidence/evidence';
-import type { Version } from '../evidence/version';
-import type { Fault, Rule, Visitor } from '../rules/rule';
+import type { FindingDraft, Rule, Visitor } from '../rules/rule';
 import type { State } from '../state/model';
-import { isSameProvider, type Provider } from '../state/provider-address';
 import { remember } from '../support/collections';
+import { isSameProvider, type Provider } from '../terraform/provider-address';
+import type { Version } from '../terraform/version';
 
 /** A rule as it applies to one provider at one version. */
 export interface BoundRule {
@@ -12,9 +12,9 @@ export interface BoundRule {
   readonly version: Version | undefined;
 }
 
-export interface Hit {
+export interface BoundDraft {
   readonly bound: BoundRule;
-  readonly fault: Fault;
+  readonly draft: FindingDraft;
 }
 
 interface Listeners {
@@ -28,10 +28,10 @@ export function runRules(
   state: State,
   evidence: Evidence,
   versionOf: (provider: Provider) => Version | undefined,
-): Hit[] {
-  const hits: Hit[] = [];
+): BoundDraft[] {
+  const drafts: BoundDraft[] = [];
   const running = rules.map((bound) => {
-    const report = (fault: Fault): void => void hits.push({ bound, fault });
+    const report = (draft: FindingDraft): void => void drafts.push({ bound, draft });
     const { provider, version } = bound;
     return { ...bound, visitor: bound.rule.create({ state, evidence, provider, version, versionOf, report }) };
   });
@@ -60,7 +60,7 @@ export function runRules(
     for (const visitor of listenersFor(resource.provider, 'managed', resource.type).all) visitor.configured?.(resource);
   }
   for (const { visitor } of running) visitor.end?.();
-  return hits;
+  return drafts;
 }
 
 function concerns({ rule, provider }: BoundRule, owner: Provider | undefined, mode: string, type: string): boolean {

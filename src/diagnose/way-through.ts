@@ -1,18 +1,18 @@
-import { compareTo, parseVersion, type Version } from '../evidence/version';
 import { contains, describeRange, type VersionRange } from '../rules/ranges';
-import { displayName, type Provider } from '../state/provider-address';
 import { groupBy, remember, unique } from '../support/collections';
-import type { Diagnosis } from './diagnosis';
+import { displayName, type Provider } from '../terraform/provider-address';
+import { compareTo, parseVersion, type Version } from '../terraform/version';
 import type { WayThrough } from './report';
+import type { TracedFinding } from './traced-finding';
 
 const parsed = (text = '0.0.0'): Version => parseVersion(text) as Version;
 
 export function waysThrough(
-  diagnoses: readonly Diagnosis[],
+  findings: readonly TracedFinding[],
   versionOf: (provider: Provider) => Version | undefined,
 ): WayThrough[] {
-  const obstacles = diagnoses.filter(
-    ({ rule, fault, ranges }) => !rule.id.startsWith('core/') && fault.certainty !== 'possible' && ranges.length > 0,
+  const obstacles = findings.filter(
+    ({ rule, draft, ranges }) => !rule.id.startsWith('core/') && draft.certainty !== 'possible' && ranges.length > 0,
   );
   return [...groupBy(obstacles, ({ provider }) => provider as Provider)].map(([provider, found]) => {
     const avoid = new Map<string, { range: VersionRange; rules: Set<string> }>();

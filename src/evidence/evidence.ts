@@ -1,8 +1,9 @@
 // Everything beside the state that a rule may consult.
-import type { Provider } from '../state/provider-address';
+
 import type { Json } from '../support/json';
+import type { Provider } from '../terraform/provider-address';
+import type { Version } from '../terraform/version';
 import type { Configuration } from './configuration/model';
-import type { Version } from './version';
 
 export interface Location {
   readonly file: string;

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseProvider } from '../state/provider-address';
 import { DoctorError } from '../support/errors';
 import { lineAt, readText } from '../support/text';
+import { parseProvider } from '../terraform/provider-address';
+import { parseVersion } from '../terraform/version';
 import type { LockedProvider } from './evidence';
-import { parseVersion } from './version';
 
 export const LOCK_FILE = '.terraform.lock.hcl';
 

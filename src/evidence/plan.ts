@@ -1,9 +1,9 @@
 import type { Span } from '../state/json-scanner';
 import { childrenOf, parseSpan } from '../state/json-spans';
-import { parseProvider } from '../state/provider-address';
 import { DoctorError } from '../support/errors';
 import { type Json, listAt, stringAt, valueAt } from '../support/json';
 import { readBytes, toUtf8 } from '../support/text';
+import { parseProvider } from '../terraform/provider-address';
 import type { PlannedChange } from './evidence';
 import { checkJson } from './json-file';
 

@@ -1,7 +1,7 @@
-import { isPublic, isSameProvider, type Provider, parseProvider } from '../state/provider-address';
 import { DoctorError } from '../support/errors';
+import { isPublic, isSameProvider, type Provider, parseProvider } from '../terraform/provider-address';
+import { parseVersion, type Version } from '../terraform/version';
 import type { LockedProvider } from './evidence';
-import { parseVersion, type Version } from './version';
 
 /** A `SOURCE@VERSION` that the user gave. */
 export interface ProviderChoice {

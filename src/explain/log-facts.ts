@@ -1,7 +1,8 @@
 // What a cleaned log shows, whether or not any rule knows it.
-import { parseVersion, type Version } from '../evidence/version';
+
 import { unique } from '../support/collections';
 import { type Panic, parsePanic } from '../support/go-panic';
+import { parseVersion, type Version } from '../terraform/version';
 
 /** Instances that were under way when the provider died. They say nothing about the cause. */
 const BYSTANDER =

@@ -1,8 +1,9 @@
 // Which rules a log is about. A signature is not enough: the log must not point at another provider or type.
-import type { Version } from '../evidence/version';
+
 import { rangesFor, standingOf } from '../rules/ranges';
 import type { RuleInfo } from '../rules/rule';
 import { remember, unique } from '../support/collections';
+import type { Version } from '../terraform/version';
 import { type LogFacts, squash } from './log-facts';
 
 export interface LogMatch {

@@ -1,7 +1,7 @@
 // The findings that an estate had when it took the tool on. It holds names only, so it can be committed.
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
-import { keyOf } from '../diagnose/diagnosis';
 import { type Finding, isAtLeast, type TargetReport } from '../diagnose/report';
+import { keyOf } from '../diagnose/traced-finding';
 import { validateBaseline } from '../generated/baseline.mjs';
 import { attempt } from '../support/errors';
 import { readJsonDocument } from '../support/json-document';

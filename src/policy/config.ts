@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { validateConfig } from '../generated/config.mjs';
 import { readYamlFile } from '../support/yaml-file';
-import { under } from '../targets/root-layout';
+import { under } from '../terraform/root-layout';
 import { type IgnoreEntry, Ignores } from './ignores';
 
 interface ConfigDocument {

@@ -1,7 +1,7 @@
 // What a team has decided about its findings: the config file and the baseline. Neither is loaded unless it exists.
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import type { Repositories } from '../targets/repository';
+import type { Repositories } from '../roots/repository';
 import type { Baseline } from './baseline';
 import type { Config } from './config';
 

@@ -1,11 +1,12 @@
 // One call to the provider, and what its answer means.
+
+import { StatusError } from '../provider/grpc';
+import { PluginDied } from '../provider/plugin';
+import { type Diagnostic, firstError } from '../provider/protocol';
+import type { RunningProvider, Upgrade } from '../provider/provider';
 import { type Panic, parsePanic } from '../support/go-panic';
 import type { Path } from '../support/json';
 import { failed, type Outcome, unchecked } from './outcome';
-import { StatusError } from './plugin/grpc';
-import { PluginDied } from './plugin/plugin';
-import { type Diagnostic, firstError } from './plugin/protocol';
-import type { RunningProvider, Upgrade } from './plugin/provider';
 import { safeTitle } from './redact';
 
 const MOST_FRAMES = 2;

@@ -1,6 +1,7 @@
 // An upgrader that loses an argument's value causes no error, but a change or a replacement in the next plan.
+
+import type { ResourceSchema } from '../provider/schema';
 import { isObject, type Json, type JsonObject } from '../support/json';
-import type { ResourceSchema } from './plugin/schema';
 
 /**
  * Healthy upgraders reword strings, convert units and move values, so none of that counts. What does is a value that

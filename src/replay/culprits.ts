@@ -1,8 +1,8 @@
+import type { RunningProvider, Upgrade } from '../provider/provider';
 import { remember } from '../support/collections';
 import { isObject, valueAt } from '../support/json';
 import { attemptUpgrade, NEEDS_CLIENT } from './attempt';
 import { causeKey, failed, type Outcome, unchecked } from './outcome';
-import type { RunningProvider, Upgrade } from './plugin/provider';
 import { groupOf } from './request';
 import { type Culprit, implicates, shrink, withEdits } from './shrink';
 

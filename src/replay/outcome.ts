@@ -1,5 +1,5 @@
+import type { WireValue } from '../provider/protocol';
 import type { Path } from '../support/json';
-import type { WireValue } from './plugin/protocol';
 
 export type FailureKind = 'panic' | 'error' | 'removed-type' | 'newer-schema' | 'identity';
 

@@ -1,6 +1,7 @@
 // Providers quote stored values in their messages, whole, in fragments and decoded, and even in a diagnostic's title.
+
+import type { Upgrade } from '../provider/provider';
 import { isObject, type Json, parseJson } from '../support/json';
-import type { Upgrade } from './plugin/provider';
 
 const MOST_WORDS = 12;
 

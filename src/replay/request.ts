@@ -1,11 +1,12 @@
 // What Terraform itself does with a stored object before it asks the provider.
+
+import type { IdentitySchema } from '../provider/protocol';
+import type { RunningProvider, Upgrade } from '../provider/provider';
 import { type CtyType, memberType, misfitOf } from '../state/cty';
 import { editObject } from '../state/edit-object';
 import type { Instance } from '../state/model';
 import { isObject, type Json, type Path } from '../support/json';
 import { failed, type Outcome, unchecked } from './outcome';
-import type { IdentitySchema } from './plugin/protocol';
-import type { RunningProvider, Upgrade } from './plugin/provider';
 
 /** Equal for requests that go through the same upgraders. */
 export const groupOf = ({ type, version, isIdentity }: Upgrade): string => `${type} ${version} ${isIdentity ?? ''}`;

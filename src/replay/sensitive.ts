@@ -1,9 +1,10 @@
 // An upgrader may move or rename a secret. Its mark must go with it.
+
+import type { Members, ResourceSchema } from '../provider/schema';
 import { type CtyType, memberType } from '../state/cty';
 import { type Instance, pathOfSteps } from '../state/model';
 import { stepFor } from '../state/sensitive-paths';
 import { isObject, type Json, listAt, type Path, startsWith, valueAt } from '../support/json';
-import type { Members, ResourceSchema } from './plugin/schema';
 
 const leavesOf = (value: Json | undefined): Json[] =>
   typeof value === 'object' && value !== null

@@ -1,16 +1,17 @@
 // Runs stored objects through one provider version, and blames each failure on the right one.
+
+import type { RunningProvider, Upgrade } from '../provider/provider';
+import type { ResourceSchema } from '../provider/schema';
+import { toStateJson } from '../provider/values';
 import type { Instance } from '../state/model';
 import { remember } from '../support/collections';
 import { sha256 } from '../support/hash';
 import { type Attempt, attemptUpgrade } from './attempt';
 import { changedArguments } from './changes';
+import { CrashHistory } from './crash-history';
 import { Culprits } from './culprits';
-import { Deaths } from './deaths';
 import { type Outcome, PASSED } from './outcome';
-import type { RunningProvider, Upgrade } from './plugin/provider';
-import type { ResourceSchema } from './plugin/schema';
 import { groupOf, prepare, prepareIdentity, storedObject } from './request';
-import { toStateJson } from './values';
 
 const CALLS_AT_ONCE = 24;
 
@@ -19,7 +20,7 @@ type Progress = (done: number, total: number) => void;
 const isOutcome = (prepared: Upgrade | Outcome): prepared is Outcome => 'status' in prepared;
 
 export class Session {
-  private readonly deaths = new Map<string, Deaths>();
+  private readonly deaths = new Map<string, CrashHistory>();
   private readonly culprits: Culprits;
   /** `fix` examines a state again after each round of patches. */
   private readonly known = new Map<string, Outcome>();
@@ -56,9 +57,9 @@ export class Session {
   upgrade(object: Upgrade): Promise<Upgrade | undefined> {
     return this.inTurn(async () => {
       const request = prepare(this.provider, object);
-      if (isOutcome(request) || this.deathsOf(request).predict(request)) return undefined;
+      if (isOutcome(request) || this.historyOf(request).predict(request)) return undefined;
       const { outcome, hasDied } = await attemptUpgrade(this.provider, request);
-      if (hasDied) this.deathsOf(request).recordDeath(request, outcome);
+      if (hasDied) this.historyOf(request).recordDeath(request, outcome);
       if (outcome.status !== 'passed' || !outcome.value) return undefined;
       const { version, type } = this.provider.schemaOf(object.type) as ResourceSchema;
       const json = toStateJson(outcome.value, type);
@@ -91,7 +92,7 @@ export class Session {
         const index = next++;
         if (index % 200 === 0) onProgress?.(index, objects.length);
         const request = this.known.get(keys[index] as string) ?? toRequest(objects[index] as Upgrade);
-        const predicted = isOutcome(request) ? request : this.deathsOf(request).predict(request);
+        const predicted = isOutcome(request) ? request : this.historyOf(request).predict(request);
         if (predicted) {
           outcomes[index] = predicted;
           continue;
@@ -107,7 +108,7 @@ export class Session {
       await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
       const wasAlone = unsettled.filter(({ attempt }) => attempt.hasDied).length === 1;
       for (const { index, request, attempt: first } of unsettled.sort((a, b) => a.index - b.index)) {
-        const deaths = this.deathsOf(request);
+        const deaths = this.historyOf(request);
         const mustRetry = first.hasDied && !wasAlone;
         const predicted = mustRetry ? deaths.predict(request) : undefined;
         if (predicted) {
@@ -125,7 +126,7 @@ export class Session {
   }
 
   private survive(request: Upgrade, outcome: Outcome): Outcome {
-    this.deathsOf(request).recordSurvival(request);
+    this.historyOf(request).recordSurvival(request);
     if (outcome.status !== 'passed') return outcome;
     const schema = this.provider.schemaOf(request.type) as ResourceSchema;
     if (!outcome.value || !request.stored.json || request.version === schema.version) return PASSED;
@@ -134,8 +135,8 @@ export class Session {
     return changed.length > 0 ? { status: 'passed', changed } : PASSED;
   }
 
-  private deathsOf(request: Upgrade): Deaths {
-    return remember(this.deaths, groupOf(request), () => new Deaths());
+  private historyOf(request: Upgrade): CrashHistory {
+    return remember(this.deaths, groupOf(request), () => new CrashHistory());
   }
 }
 

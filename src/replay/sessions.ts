@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Cache } from '../provider/install/cache';
+import { installedFolder, type SupplyOptions, supply, type Wanted } from '../provider/install/supply';
+import { RunningProvider } from '../provider/provider';
 import { userFolder } from '../support/environment';
-import { Cache } from './cache';
-import { RunningProvider } from './plugin/provider';
 import { Session } from './session';
-import { installedFolder, type SupplyOptions, supply, type Wanted } from './supply/supply';
 
 export interface SessionOptions extends SupplyOptions {
   /** How long the provider may take over one instance, in seconds. Default 30. */

@@ -1,11 +1,12 @@
 // Names the attribute behind a failure, by looking for one edit that gets past it. That edit is no cure.
+
+import type { RunningProvider, Upgrade } from '../provider/provider';
 import { type CtyType, memberType, zeroValue } from '../state/cty';
 import { editObject } from '../state/edit-object';
 import type { PathEdit } from '../state/edits';
 import { isEmpty, isObject, type Json, type JsonObject, type Path, valueAt } from '../support/json';
 import { attemptUpgrade } from './attempt';
 import { causeKey, type Outcome } from './outcome';
-import type { RunningProvider, Upgrade } from './plugin/provider';
 
 const MOST_CALLS = 80;
 const MOST_RESTARTS = 14;

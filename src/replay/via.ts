@@ -1,10 +1,11 @@
 // Repairs an instance by doing what a skipped release would have done: running that release's own upgrader.
+
+import type { Upgrade } from '../provider/provider';
+import type { ResourceSchema } from '../provider/schema';
 import type { Patch } from '../rules/rule';
 import { type Edit, encodeJson, setConstant } from '../state/edits';
 import type { Instance } from '../state/model';
 import { listOf } from '../support/words';
-import type { Upgrade } from './plugin/provider';
-import type { ResourceSchema } from './plugin/schema';
 import { storedObject } from './request';
 import { sensitiveSteps } from './sensitive';
 import type { Session } from './session';
@@ -12,14 +13,14 @@ import type { Session } from './session';
 /** Undefined unless the target reads the result. A release that cannot read the instance is passed over. */
 export async function patchVia(
   instance: Instance,
-  stones: readonly Session[],
+  steppingReleases: readonly Session[],
   target: Session,
 ): Promise<Patch | undefined> {
   let object: Upgrade = storedObject(instance);
   const used: Session[] = [];
-  for (const stone of stones) {
-    const upgraded = await stone.upgrade(object);
-    if (upgraded) used.push(stone);
+  for (const release of steppingReleases) {
+    const upgraded = await release.upgrade(object);
+    if (upgraded) used.push(release);
     object = upgraded ?? object;
   }
   const last = used.at(-1)?.provider;

@@ -1,4 +1,4 @@
-import type { ExplainedMatch, Explanation, LogSummary } from '../run/explain';
+import type { ExplainedMatch, Explanation, LogSummary } from '../commands/explain';
 import { oneLine } from '../support/quote';
 import { count, listOf, sentences } from '../support/words';
 import { type Look, wrap } from './terminal';

@@ -3,7 +3,7 @@ import type { Report, Severity } from '../diagnose/report';
 import { groupBy } from '../support/collections';
 import { oneLine, printable } from '../support/quote';
 import { listOf } from '../support/words';
-import { groupFindings, locationOf, occurrencesOf, subjectOf } from './groups';
+import { findingsOf, groupFindings, locationOf, subjectOf } from './groups';
 import { closingLine, errorsOf } from './summary';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'notice' };
@@ -13,21 +13,19 @@ const escapeProperty = (text: string): string => escapeData(text).replace(/[:,]/
 
 /** A step shows only ten annotations of each level, so there is one for each rule and line, not for each instance. */
 export function renderGithub(report: Report): string {
-  const annotations = groupFindings(occurrencesOf(report)).flatMap(({ first, occurrences }) =>
-    [
-      ...groupBy(occurrences, (occurrence) =>
-        JSON.stringify([occurrence.target.source, locationOf(occurrence)]),
-      ).values(),
-    ].map((here) => {
-      const { file, line } = locationOf(here[0]);
-      const subjects = listOf(
-        here.map(({ finding }) => subjectOf(finding)),
-        10,
-      );
-      const text = `${subjects} in ${oneLine(here[0].target.source)}\n${first.message}\n${first.advice}`;
-      const title = escapeProperty(`${first.title} [${first.rule}]`);
-      return `::${COMMANDS[first.severity]} file=${escapeProperty(file)},line=${line},title=${title}::${escapeData(text)}`;
-    }),
+  const annotations = groupFindings(findingsOf(report)).flatMap(({ first, members }) =>
+    [...groupBy(members, (member) => JSON.stringify([member.target.source, locationOf(member)])).values()].map(
+      (here) => {
+        const { file, line } = locationOf(here[0]);
+        const subjects = listOf(
+          here.map(({ finding }) => subjectOf(finding)),
+          10,
+        );
+        const text = `${subjects} in ${oneLine(here[0].target.source)}\n${first.message}\n${first.advice}`;
+        const title = escapeProperty(`${first.title} [${first.rule}]`);
+        return `::${COMMANDS[first.severity]} file=${escapeProperty(file)},line=${line},title=${title}::${escapeData(text)}`;
+      },
+    ),
   );
   return [
     ...errorsOf(report).map((error) => `::error title=tfdoctor could not run::${escapeData(error)}`),

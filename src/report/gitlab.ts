@@ -2,7 +2,7 @@
 import type { Report, Severity } from '../diagnose/report';
 import { sha256 } from '../support/hash';
 import { oneLine } from '../support/quote';
-import { describe, locationOf, occurrencesOf } from './groups';
+import { describe, findingsOf, locationOf } from './groups';
 
 const SEVERITIES: Record<Severity, string> = { error: 'critical', warning: 'major', info: 'info' };
 
@@ -22,11 +22,11 @@ export function renderGitlab(report: Report): string {
         }
       : [],
   );
-  const findings = occurrencesOf(report).map((occurrence) => {
-    const { rule, fingerprint, severity } = occurrence.finding;
-    const { file, line } = locationOf(occurrence);
+  const findings = findingsOf(report).map((member) => {
+    const { rule, fingerprint, severity } = member.finding;
+    const { file, line } = locationOf(member);
     return {
-      description: describe(occurrence),
+      description: describe(member),
       check_name: rule,
       fingerprint,
       severity: SEVERITIES[severity],

@@ -6,7 +6,7 @@ import { oneLine } from '../support/quote';
 
 export const LABELS: Record<Severity, string> = { error: 'Error', warning: 'Warning', info: 'Note' };
 
-export interface Occurrence {
+export interface TargetFinding {
   readonly target: TargetReport;
   readonly finding: Finding;
 }
@@ -14,24 +14,24 @@ export interface Occurrence {
 /** Findings that share their rule, severity and words, whichever state they are in. */
 export interface FindingGroup {
   readonly first: Finding;
-  readonly occurrences: Occurrence[];
+  readonly members: TargetFinding[];
 }
 
-export const occurrencesOf = (report: Report, pick: 'findings' | 'patched' = 'findings'): Occurrence[] =>
+export const findingsOf = (report: Report, pick: 'findings' | 'patched' = 'findings'): TargetFinding[] =>
   report.targets.flatMap((target) => (target[pick] ?? []).map((finding) => ({ target, finding })));
 
 /** The most severe first. */
-export function groupFindings(occurrences: readonly Occurrence[]): FindingGroup[] {
+export function groupFindings(members: readonly TargetFinding[]): FindingGroup[] {
   const byRule = new Map<string, FindingGroup[]>();
-  for (const occurrence of occurrences) {
-    const { finding } = occurrence;
+  for (const member of members) {
+    const { finding } = member;
     const groups = remember(byRule, finding.rule, () => []);
     const group = groups.find(
       ({ first }) =>
         first.severity === finding.severity && first.message === finding.message && first.advice === finding.advice,
     );
-    if (group) group.occurrences.push(occurrence);
-    else groups.push({ first: finding, occurrences: [occurrence] });
+    if (group) group.members.push(member);
+    else groups.push({ first: finding, members: [member] });
   }
   const rank = ({ first }: FindingGroup): number => SEVERITIES.indexOf(first.severity);
   return [...byRule.values()].flat().sort((a, b) => rank(b) - rank(a));
@@ -45,11 +45,11 @@ export const particularsOf = ({ path, detail, confirmed }: Finding): string =>
   oneLine([formatPath(path), detail].filter(Boolean).join(': ') + (confirmed ? ' (confirmed by replay)' : '')).trim();
 
 /** CI formats need a place even for a state from a backend, in a root without a lock file. */
-export const locationOf = ({ target, finding }: Occurrence): Location =>
+export const locationOf = ({ target, finding }: TargetFinding): Location =>
   finding.location ?? { file: target.root, line: 1 };
 
 /** All that there is to say of one finding, for formats that have one text for each. */
-export function describe({ target, finding }: Occurrence): string {
+export function describe({ target, finding }: TargetFinding): string {
   const particulars = particularsOf(finding);
   const where = `${subjectOf(finding)} in ${oneLine(target.source)}${particulars && ` (${particulars})`}`;
   return `${where}: ${oneLine(`${finding.title}. ${finding.message} ${finding.advice}`)}`;

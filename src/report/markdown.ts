@@ -4,12 +4,12 @@ import { unique } from '../support/collections';
 import { count } from '../support/words';
 import {
   type FindingGroup,
+  findingsOf,
   groupFindings,
   LABELS,
-  type Occurrence,
-  occurrencesOf,
   particularsOf,
   subjectOf,
+  type TargetFinding,
 } from './groups';
 import { codeBlock, codeSpan, prose } from './markdown-text';
 import { closingLine, errorsOf, waysOf } from './summary';
@@ -23,8 +23,8 @@ export function renderMarkdown(report: Report, { verbose }: Look): string {
   const closing = `${prose(closingLine(report).slice(0, 4000))}\n`;
   const ways = waysOf(report);
   const isDryRun = !report.targets.some(({ backup }) => backup);
-  const patched = occurrencesOf(report, 'patched');
-  const groups = groupFindings(occurrencesOf(report));
+  const patched = findingsOf(report, 'patched');
+  const groups = groupFindings(findingsOf(report));
   const sections = (most: number): string[] => [
     ...errorsOf(report).map((error) => `**Could not run:**\n\n${codeBlock(error.slice(0, 2000))}`),
     ...groups.map((group) => section(group, most, report.targets.length > 1)),
@@ -46,16 +46,14 @@ export function renderMarkdown(report: Report, { verbose }: Look): string {
   ].join('\n\n');
 }
 
-function section({ first, occurrences }: FindingGroup, most: number, withSource: boolean): string {
-  const shown = occurrences.slice(0, most);
-  const rest = occurrences.length - shown.length;
+function section({ first, members }: FindingGroup, most: number, withSource: boolean): string {
+  const shown = members.slice(0, most);
+  const rest = members.length - shown.length;
   const [snippet] = unique(shown.flatMap(({ finding }) => finding.snippet ?? []));
   const example = shown.find(({ finding }) => finding.fix)?.finding;
   const parts = [
     `### ${LABELS[first.severity]}: ${prose(first.title)} (${codeSpan(first.rule)})`,
-    [...shown.map((occurrence) => item(occurrence, withSource)), ...(rest > 0 ? [`- and ${rest} more`] : [])].join(
-      '\n',
-    ),
+    [...shown.map((member) => item(member, withSource)), ...(rest > 0 ? [`- and ${rest} more`] : [])].join('\n'),
     prose(first.message),
     `**What to do:** ${prose(first.advice)}`,
     snippet && codeBlock(snippet),
@@ -67,7 +65,7 @@ function section({ first, occurrences }: FindingGroup, most: number, withSource:
   return parts.filter(Boolean).join('\n\n');
 }
 
-function item({ target, finding }: Occurrence, withSource: boolean): string {
+function item({ target, finding }: TargetFinding, withSource: boolean): string {
   const particulars = particularsOf(finding);
   return `- ${codeSpan(subjectOf(finding))}${withSource ? ` in ${codeSpan(target.source)}` : ''}${particulars && `: ${codeSpan(particulars)}`}`;
 }

@@ -1,7 +1,7 @@
 // SARIF 2.1.0, within what GitHub code scanning accepts.
 import { version } from '../../package.json';
 import type { Finding, Report, Severity } from '../diagnose/report';
-import { describe, groupFindings, locationOf, type Occurrence, occurrencesOf } from './groups';
+import { describe, findingsOf, groupFindings, locationOf, type TargetFinding } from './groups';
 import { closingLine, errorsOf } from './summary';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
@@ -12,8 +12,8 @@ const LONGEST_DESCRIPTION = 1024;
 const message = (text: string): { text: string } => ({ text: text.replaceAll('](', '] (') });
 
 export function renderSarif(report: Report): string {
-  const groups = groupFindings(occurrencesOf(report));
-  const all = groups.flatMap(({ occurrences }) => occurrences);
+  const groups = groupFindings(findingsOf(report));
+  const all = groups.flatMap(({ members }) => members);
   const rules = new Map(groups.toReversed().map(({ first }) => [first.rule, ruleOf(first)]));
   const errors = errorsOf(report);
   const cut = all.length > MOST_RESULTS ? [`Only the ${MOST_RESULTS} most severe findings are listed.`] : [];
@@ -40,9 +40,9 @@ const ruleOf = ({ rule, title, message, advice, link }: Finding): object => ({
   helpUri: link,
 });
 
-function resultOf(occurrence: Occurrence): object {
-  const { rule, severity, fingerprint } = occurrence.finding;
-  const { file, line } = locationOf(occurrence);
+function resultOf(member: TargetFinding): object {
+  const { rule, severity, fingerprint } = member.finding;
+  const { file, line } = locationOf(member);
   const physicalLocation = {
     artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/') },
     region: { startLine: line, startColumn: 1, endLine: line, endColumn: 1 },
@@ -50,7 +50,7 @@ function resultOf(occurrence: Occurrence): object {
   return {
     ruleId: rule,
     level: LEVELS[severity],
-    message: message(describe(occurrence)),
+    message: message(describe(member)),
     locations: [{ physicalLocation }],
     partialFingerprints: { primaryLocationLineHash: fingerprint },
   };

@@ -4,12 +4,12 @@ import { oneLine } from '../support/quote';
 import { count, sentences } from '../support/words';
 import {
   type FindingGroup,
+  findingsOf,
   groupFindings,
   LABELS,
-  type Occurrence,
-  occurrencesOf,
   particularsOf,
   subjectOf,
+  type TargetFinding,
 } from './groups';
 import { closingLine, describeTarget, waysOf } from './summary';
 import { indented, type Look, type Style, wrap } from './terminal';
@@ -20,10 +20,10 @@ const MOST_SNIPPETS = 2;
 
 /** Errors are not in it: they go to standard error. */
 export function renderText(report: Report, look: Look): string {
-  const line = (occurrence: Occurrence): string => addressLine(occurrence, report.targets.length > 1, look);
+  const line = (member: TargetFinding): string => addressLine(member, report.targets.length > 1, look);
   const ways = waysOf(report);
   const blocks = [
-    ...groupFindings(occurrencesOf(report)).map((group) => groupBlock(group, line, look)),
+    ...groupFindings(findingsOf(report)).map((group) => groupBlock(group, line, look)),
     ...patchedBlocks(report, line, look),
     ways.length > 0 ? [look.paint('bold', 'The way through'), ...ways.flatMap((way) => wrap(way, look))] : [],
     remoteStatesBlock(report, look),
@@ -56,29 +56,25 @@ function capped<T>(items: readonly T[], most: number, look: Look, render: (item:
   return [...shown.flatMap(render), ...(rest > 0 ? [`  and ${rest} more (--verbose lists all)`] : [])];
 }
 
-function groupBlock(
-  { first, occurrences }: FindingGroup,
-  line: (occurrence: Occurrence) => string,
-  look: Look,
-): string[] {
-  const snippets = unique(occurrences.flatMap(({ finding }) => finding.snippet ?? []));
-  const fixable = occurrences.flatMap(({ finding }) => finding.fix ?? []);
+function groupBlock({ first, members }: FindingGroup, line: (member: TargetFinding) => string, look: Look): string[] {
+  const snippets = unique(members.flatMap(({ finding }) => finding.snippet ?? []));
+  const fixable = members.flatMap(({ finding }) => finding.fix ?? []);
   const patches = [...groupBy(fixable, ({ safety }) => safety)].map(([safety, fixes]) => {
     const command = `tfdoctor fix${first.severity === 'info' ? ` --only ${first.rule}` : ''}`;
     return sentences(
-      `Patch (${safety}${fixes.length < occurrences.length ? `, for ${fixes.length} of them` : ''}): ${fixes[0].summary}.`,
+      `Patch (${safety}${fixes.length < members.length ? `, for ${fixes.length} of them` : ''}): ${fixes[0].summary}.`,
       fixes[0].risk,
       safety === 'safe' ? `\`${command}\` offers it.` : `\`${command}\` asks first; with --yes it needs --unsafe.`,
     );
   });
   return [
     heading(first, look),
-    ...capped(occurrences, first.severity === 'info' ? 3 : MOST_ADDRESSES, look, line),
+    ...capped(members, first.severity === 'info' ? 3 : MOST_ADDRESSES, look, line),
     '',
     ...wrap(first.message, look),
     ...wrap(`What to do: ${first.advice}`, look),
     ...capped(snippets, MOST_SNIPPETS, look, (snippet) => indented(snippet)),
-    ...capped(unique(occurrences.flatMap(({ finding }) => finding.providerOutput ?? [])), 1, look, (said) =>
+    ...capped(unique(members.flatMap(({ finding }) => finding.providerOutput ?? [])), 1, look, (said) =>
       indented(said, '  | '),
     ),
     ...patches.flatMap((patch) => wrap(patch, look)),
@@ -86,16 +82,16 @@ function groupBlock(
   ];
 }
 
-function patchedBlocks(report: Report, line: (occurrence: Occurrence) => string, look: Look): string[][] {
-  const byPatch = groupBy(occurrencesOf(report, 'patched'), ({ finding }) => `${finding.fix?.safety}) ${finding.rule}`);
-  const blocks = [...byPatch.values()].map((occurrences) => {
-    const { rule, fix } = occurrences[0].finding;
+function patchedBlocks(report: Report, line: (member: TargetFinding) => string, look: Look): string[][] {
+  const byPatch = groupBy(findingsOf(report, 'patched'), ({ finding }) => `${finding.fix?.safety}) ${finding.rule}`);
+  const blocks = [...byPatch.values()].map((members) => {
+    const { rule, fix } = members[0].finding;
     const verb = fix?.preview ? 'Would patch' : 'Patched';
     return [
       `${look.paint('green', `${verb} (${fix?.safety}):`)} ${oneLine(fix?.summary ?? '')} ${look.paint('dim', `[${oneLine(rule)}]`)}`,
-      ...capped(occurrences, MOST_ADDRESSES, look, (occurrence) => [
-        line(occurrence),
-        ...(occurrence.finding.fix?.preview ?? []).map((change) => `      ${oneLine(change)}`),
+      ...capped(members, MOST_ADDRESSES, look, (member) => [
+        line(member),
+        ...(member.finding.fix?.preview ?? []).map((change) => `      ${oneLine(change)}`),
       ]),
     ];
   });

@@ -1,4 +1,4 @@
-import { compareReleases, compareTo, parseVersion, type Version } from '../evidence/version';
+import { compareReleases, compareTo, parseVersion, type Version } from '../terraform/version';
 
 /** Affected versions. With neither `fixed` nor `last`, no release is known to end it. */
 export interface VersionRange {

@@ -1,11 +1,11 @@
 // The contract of every rule, whether it is written in YAML or in TypeScript.
 import type { ConfigurationFiles, ConfiguredResource } from '../evidence/configuration/model';
 import type { Evidence, Location, PlannedChange } from '../evidence/evidence';
-import type { Version } from '../evidence/version';
 import type { Edit } from '../state/edits';
 import type { Instance, Resource, State } from '../state/model';
-import type { Provider } from '../state/provider-address';
 import type { Path } from '../support/json';
+import type { Provider } from '../terraform/provider-address';
+import type { Version } from '../terraform/version';
 import type { VersionRange } from './ranges';
 
 export type Effect = 'panic' | 'error' | 'replace' | 'loss';
@@ -56,7 +56,7 @@ export interface RuleContext {
   /** The version judged. */
   readonly version: Version | undefined;
   versionOf(provider: Provider): Version | undefined;
-  report(fault: Fault): void;
+  report(draft: FindingDraft): void;
 }
 
 /** Sees the subjects of the rule's provider and types: stored ones first, then planned, then configured. */
@@ -71,7 +71,7 @@ export interface Visitor {
 export type Subject = Instance | Resource | PlannedChange | ConfiguredResource;
 
 /** What a rule found. No text in it may hold a stored value, unless it is harmless and not marked sensitive. */
-export interface Fault {
+export interface FindingDraft {
   /** Absent for a fault of the whole file. */
   readonly subject?: Subject;
   /** The attribute at fault. */

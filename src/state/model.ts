@@ -1,9 +1,9 @@
 import { type Json, type JsonObject, listAt, type Path, startsWith, valueAt } from '../support/json';
 import { hclString } from '../support/quote';
 import type { Encoding } from '../support/text';
+import type { Provider, ProviderConfig } from '../terraform/provider-address';
 import type { JsonScanner, Span } from './json-scanner';
 import { memberOf, parseSpan, spanAt, textOf } from './json-spans';
-import type { Provider, ProviderConfig } from './provider-address';
 
 /** A state file. Its resources and instances point into `bytes`, and their attributes stay there until asked for. */
 export interface State extends Span {

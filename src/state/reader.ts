@@ -1,10 +1,10 @@
 import { remember } from '../support/collections';
 import type { Json } from '../support/json';
+import { type ProviderConfig, parseProviderConfig } from '../terraform/provider-address';
 import type { EarlierReading } from './earlier-reading';
 import { type Field, FieldSet, FOREIGN_FIELDS, type TopFields } from './fields';
 import { COLON, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { type Flaw, Instance, Resource } from './model';
-import { type ProviderConfig, parseProviderConfig } from './provider-address';
 import { ValueCache } from './value-cache';
 
 const MAX_UNSIGNED = 2n ** 64n - 1n;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check } from '../../src/run/check';
+import { check } from '../../src/commands/check';
 import { CLI, exec, folder } from '../support/cli';
 import { REMOVED_PROVIDERS } from '../support/removed-providers';
 

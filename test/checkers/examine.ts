@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { Catalogue } from '../../src/checkers/catalogue';
 import { diagnose } from '../../src/diagnose/diagnose';
 import { parseChoice } from '../../src/evidence/provider-versions';
-import { planRepair } from '../../src/fix/repair';
+import { planRepair } from '../../src/repair/repair';
+import { gatherEvidence, readSharedEvidence } from '../../src/roots/evidence';
 import { parseState } from '../../src/state/parse';
-import { gatherEvidence, readSharedEvidence } from '../../src/targets/evidence';
 import { folder } from '../support/cli';
 
 const catalogue = await Catalogue.open();
@@ -45,7 +45,7 @@ export async function examine(resources, { provider, changes, inventories = [], 
     keepPreviews: false,
   });
   return {
-    findings: before.diagnoses.map(({ finding }) => finding),
+    findings: before.findings.map(({ finding }) => finding),
     repaired: bytes && JSON.parse(bytes.toString()).resources,
   };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { testRule } from '../../src/authoring/rule-tester';
 import { Catalogue } from '../../src/checkers/catalogue';
+import { testRule } from '../../src/commands/rule-tester';
 import { renderRuleReference } from '../../src/report/rule-reference';
 
 const catalogue = await Catalogue.open();

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../src/run/check';
+import { check } from '../../src/commands/check';
 import { folder } from '../support/cli';
 import {
   CURED,

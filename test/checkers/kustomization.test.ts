@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../src/run/check';
+import { check } from '../../src/commands/check';
 import { folder } from '../support/cli';
 
 const MISSING = 'fixtures/kustomization/update-of-missing-object';

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyFixes, planFixes } from '../../src/index';
-import { lockState } from '../../src/store/state-lock';
+import { lockState } from '../../src/store/local/state-lock';
 import { folder, reportOf, tfdoctor } from '../support/cli';
 import { brokenRoot, isBroken, KUBECTL, rootFiles, secret, stateText } from '../support/states';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { parseState } from '../../src/state/parse';
-import { lockState } from '../../src/store/state-lock';
+import { lockState } from '../../src/store/local/state-lock';
 import { offlineEnv } from '../support/binaries';
 import { CLI, exec, folder, start, tfdoctor, until } from '../support/cli';
 import { brokenRoot, isBroken, KUBECTL, secret, stateText } from '../support/states';

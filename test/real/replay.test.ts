@@ -2,7 +2,7 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { PLATFORM } from '../../src/replay/supply/package';
+import { PLATFORM } from '../../src/provider/install/package';
 import { offlineEnv } from '../support/binaries';
 import { exec, folder, reportOf, tfdoctor } from '../support/cli';
 

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hashOf, PLATFORM } from '../../src/replay/supply/package';
+import { hashOf, PLATFORM } from '../../src/provider/install/package';
 import { acmeProviders, widgets } from '../support/acme';
 import { CLI, folder, reportOf, start, tfdoctor, until } from '../support/cli';
 import { CANARY, lockFile, resourceOf, stateText } from '../support/states';

@@ -1,6 +1,6 @@
 import type { Inventory } from '../../evidence/evidence';
 import { contains } from '../../rules/ranges';
-import type { Fault, Patch, Rule } from '../../rules/rule';
+import type { FindingDraft, Patch, Rule } from '../../rules/rule';
 import type { Instance } from '../../state/model';
 import { isObject, type Json, listAt, stringAt } from '../../support/json';
 import { shellWord } from '../../support/quote';
@@ -18,7 +18,7 @@ const EVIDENCE: Rule['evidence'] = {
   ],
 };
 
-const forget = (subject: Instance, risk: string): Fault => {
+const forget = (subject: Instance, risk: string): FindingDraft => {
   const patch: Patch = {
     safety: 'unsafe',
     summary: 'remove the instance from the state',

@@ -1,4 +1,4 @@
-import { OPENTOFU_REGISTRY } from '../../state/provider-address';
+import { OPENTOFU_REGISTRY } from '../../terraform/provider-address';
 import { coreRule } from './core-rule';
 import { replaceProviderCommand, repoint, soleProviderFinder } from './provider-candidates';
 

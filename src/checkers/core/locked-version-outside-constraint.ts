@@ -1,8 +1,8 @@
 import type { Evidence } from '../../evidence/evidence';
 import { lockedEntry } from '../../evidence/provider-versions';
-import { compareVersions, satisfies } from '../../evidence/version';
-import { displayName, type Provider } from '../../state/provider-address';
 import { groupBy } from '../../support/collections';
+import { displayName, type Provider } from '../../terraform/provider-address';
+import { compareVersions, satisfies } from '../../terraform/version';
 import { coreRule } from './core-rule';
 
 /** Terraform joins the constraints of all modules, so one module's pin lets a prerelease pass the others' ranges. */

@@ -1,4 +1,4 @@
-import { compareVersions, parseVersion } from '../../evidence/version';
+import { compareVersions, parseVersion } from '../../terraform/version';
 import { coreRule } from './core-rule';
 
 export const newerTerraform = coreRule({

@@ -1,4 +1,4 @@
-import { TERRAFORM_REGISTRY } from '../../state/provider-address';
+import { TERRAFORM_REGISTRY } from '../../terraform/provider-address';
 import { coreRule, LOADER } from './core-rule';
 
 export const perInstanceProvider = coreRule({

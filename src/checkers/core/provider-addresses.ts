@@ -1,8 +1,8 @@
 // Three ways in which the state's providers and the lock file's can disagree. At most one fires for a provider.
 import type { Rule, RuleContext } from '../../rules/rule';
 import type { Resource } from '../../state/model';
-import { BUILT_IN, isSameProvider, OPENTOFU_REGISTRY, type Provider } from '../../state/provider-address';
 import { remember } from '../../support/collections';
+import { BUILT_IN, isSameProvider, OPENTOFU_REGISTRY, type Provider } from '../../terraform/provider-address';
 import { coreRule } from './core-rule';
 import { replaceProviderCommand, repoint } from './provider-candidates';
 

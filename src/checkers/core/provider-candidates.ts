@@ -1,9 +1,9 @@
 import type { RuleContext } from '../../rules/rule';
 import { type Edit, setConstant } from '../../state/edits';
 import type { Resource } from '../../state/model';
-import { formatProviderConfig, type Provider, programOf } from '../../state/provider-address';
 import { unique } from '../../support/collections';
 import { shellWord } from '../../support/quote';
+import { formatProviderConfig, type Provider, programOf } from '../../terraform/provider-address';
 
 /** Finds the one provider of a type that the lock file names or, failing that, that the rest of the state uses. */
 export function soleProviderFinder({ state, evidence }: RuleContext): (type: string) => Provider | undefined {

@@ -1,5 +1,5 @@
 import { type ConfigValue, configAt } from '../../evidence/configuration/model';
-import type { Fault } from '../../rules/rule';
+import type { FindingDraft } from '../../rules/rule';
 import { Instance } from '../../state/model';
 import { parseResourceReference } from '../../state/traversal';
 import { groupBy } from '../../support/collections';
@@ -27,8 +27,8 @@ export function kindOf(manifest: ConfigValue | undefined): { exact: string; anyV
 }
 
 /** A collection is reported once: where it is stored, or else planned, or else configured. */
-export function clashFaults(manifests: Manifests, shapes: Shapes, only?: Collection): Fault[] {
-  const faults: Fault[] = [];
+export function clashFaults(manifests: Manifests, shapes: Shapes, only?: Collection): FindingDraft[] {
+  const faults: FindingDraft[] = [];
   const reported = new Set<string>();
   const kinds = [...shapes.keys()].map((key) => key.slice(key.lastIndexOf('/') + 1));
   for (const { subject, value, certainty } of manifests.ofKinds(kinds)) {

@@ -1,7 +1,8 @@
 // What the rules about kubernetes_manifest share. The resource began in kubernetes-alpha, which ended at 0.6.0.
-import { compareTo } from '../../evidence/version';
+
 import type { VersionRange } from '../../rules/ranges';
 import type { Effect, RuleContext } from '../../rules/rule';
+import { compareTo } from '../../terraform/version';
 
 export const ALPHA = 'hashicorp/kubernetes-alpha';
 export const KUBERNETES = 'hashicorp/kubernetes';

@@ -1,4 +1,4 @@
-import type { Fault, Rule } from '../../rules/rule';
+import type { FindingDraft, Rule } from '../../rules/rule';
 import type { Instance } from '../../state/model';
 import { configuredAddress } from '../../state/traversal';
 import { remember } from '../../support/collections';
@@ -28,7 +28,7 @@ export const kindChanged: Rule = {
     const stored = new Map<string, Instance[]>();
     const reported = new Set<string>();
 
-    function compare(before: ObjectName | undefined, after: ObjectName | undefined, fault: Fault): void {
+    function compare(before: ObjectName | undefined, after: ObjectName | undefined, fault: FindingDraft): void {
       const address = fault.subject?.address ?? '';
       if (!before || !after || !isSameName(before, after) || isSameKind(before, after) || reported.has(address)) return;
       // Refresh drops an object that is gone, and there is no update left to plan.

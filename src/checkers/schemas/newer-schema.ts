@@ -1,8 +1,8 @@
-import type { Version } from '../../evidence/version';
 import { contains } from '../../rules/ranges';
-import type { Fault, Rule } from '../../rules/rule';
+import type { FindingDraft, Rule } from '../../rules/rule';
 import { remember } from '../../support/collections';
 import { listOf } from '../../support/words';
+import type { Version } from '../../terraform/version';
 import { runsOf, type Samples } from './samples';
 
 export const newerSchemaRule = (type: string, source: string, samples: Samples): Rule => ({
@@ -22,12 +22,12 @@ export const newerSchemaRule = (type: string, source: string, samples: Samples):
   },
   create({ version, report }) {
     if (!version) return {};
-    const faults = new Map<string, Map<number, Fault | undefined>>();
+    const faults = new Map<string, Map<number, FindingDraft | undefined>>();
     return {
       instance(subject) {
         if (subject.schemaVersion === 0) return;
         const { type } = subject.resource;
-        const ofType = remember(faults, type, () => new Map<number, Fault | undefined>());
+        const ofType = remember(faults, type, () => new Map<number, FindingDraft | undefined>());
         const fault = remember(ofType, subject.schemaVersion, (stored) => faultOf(samples, type, stored, version));
         if (fault) report({ ...fault, subject });
       },
@@ -35,7 +35,7 @@ export const newerSchemaRule = (type: string, source: string, samples: Samples):
   },
 });
 
-function faultOf(samples: Samples, type: string, stored: number, version: Version): Fault | undefined {
+function faultOf(samples: Samples, type: string, stored: number, version: Version): FindingDraft | undefined {
   const runs = runsOf(samples, type);
   const index = runs.findIndex(({ first, last }) => contains({ introduced: first, last }, version));
   const run = runs[index];

@@ -1,9 +1,9 @@
 import { MOVED_BLOCK, typeAfterMoves } from '../../evidence/configuration/moves';
-import { compareTo, type Version } from '../../evidence/version';
 import { contains } from '../../rules/ranges';
-import type { Fault, Rule, RuleContext, Visitor } from '../../rules/rule';
+import type { FindingDraft, Rule, RuleContext, Visitor } from '../../rules/rule';
 import { remember, unique } from '../../support/collections';
 import { listOf, sentences } from '../../support/words';
+import { compareTo, type Version } from '../../terraform/version';
 import { type Cure, snippetWriter } from './snippets';
 import type { Removal, SchemaTable } from './table';
 
@@ -11,7 +11,7 @@ const FORGET =
   'Forget the object without destroying it. A `removed` block works only while the provider still has the type, so apply it before the bump; `state rm` works afterwards too.';
 const IMPORT =
   "Then import it as the new type. That type's documentation gives the form of IMPORT_ID; take its parts from `state pull` before you forget the object.";
-const ALREADY_MOVED: Fault = {
+const ALREADY_MOVED: FindingDraft = {
   certainty: 'likely',
   message:
     'A `moved` block gives it another type. That works only if the new type accepts the move, and this release is not known to.',
@@ -48,7 +48,7 @@ export function removedTypeRule(type: string, providers: readonly string[], tabl
 }
 
 function visitor(removals: ReadonlyMap<string, Removal>, { evidence, version, report }: RuleContext): Visitor {
-  const kinds = new Map<string, { removal: Removal; cure: Cure | undefined; fault: Fault }>();
+  const kinds = new Map<string, { removal: Removal; cure: Cure | undefined; fault: FindingDraft }>();
   const snippetOf = snippetWriter();
   return {
     resource(resource) {
@@ -89,7 +89,7 @@ function cureOf(removal: Removal, version: Version | undefined): Cure | undefine
   return removal.successors.length > 0 ? 'import' : 'forget';
 }
 
-function faultOf(removal: Removal, cure: Cure | undefined): Fault {
+function faultOf(removal: Removal, cure: Cure | undefined): FindingDraft {
   const { introduced, fixed, provider, successors, movableSince, remark, link } = removal;
   const move = `With ${movableSince} or later, a \`moved\` block carries the object over to the new type.`;
   const advice = {

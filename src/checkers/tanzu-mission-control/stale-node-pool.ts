@@ -1,4 +1,4 @@
-import type { Fault, Rule } from '../../rules/rule';
+import type { FindingDraft, Rule } from '../../rules/rule';
 import type { Instance } from '../../state/model';
 import { listAt, stringAt } from '../../support/json';
 import { listOf } from '../../support/words';
@@ -42,7 +42,7 @@ export const staleNodePool: Rule = {
   },
 };
 
-function judge(cluster: Instance, live: LivePools, clusterCount: number): Fault | undefined {
+function judge(cluster: Instance, live: LivePools, clusterCount: number): FindingDraft | undefined {
   const pools = listAt(cluster.attributes(), ...path).map((pool, index) => ({
     index,
     name: stringAt(pool, 'name') ?? '',
@@ -74,7 +74,7 @@ function judge(cluster: Instance, live: LivePools, clusterCount: number): Fault 
   };
 }
 
-function exposure(kind: 'empty' | 'partial' | 'none', clusterCount: number): Fault {
+function exposure(kind: 'empty' | 'partial' | 'none', clusterCount: number): FindingDraft {
   const why = {
     none: 'No inventory lists the pools of this cluster.',
     partial: "The inventory holds only part of this cluster's pools, so it proves nothing.",

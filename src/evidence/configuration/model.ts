@@ -1,5 +1,5 @@
-import type { Provider } from '../../state/provider-address';
 import type { Path } from '../../support/json';
+import type { Provider } from '../../terraform/provider-address';
 import type { Location } from '../evidence';
 
 /** Stands for whatever cannot be evaluated from the files alone. It is never a finding. */

@@ -1,6 +1,7 @@
 // Glances at a file's text that spare most runs the parser. Where the text is unusual, they answer "maybe".
-import { type Provider, parseProvider } from '../../state/provider-address';
+
 import { isObject, type Json, parseJson, stringAt, valueAt } from '../../support/json';
+import { type Provider, parseProvider } from '../../terraform/provider-address';
 import { isLocalSource, type Source } from './sources';
 
 const GAP = String.raw`(?:\s|/\*[^*]*\*/)*`;

@@ -1,4 +1,4 @@
-import { BUILT_IN, type Provider, parseProvider } from '../../state/provider-address';
+import { BUILT_IN, type Provider, parseProvider } from '../../terraform/provider-address';
 import { valueOfAttribute } from './evaluate';
 import { type ConfiguredModule, configAt, type Requirement } from './model';
 import { attributeOf, attributesOf, blocksOf, type ModuleFile } from './module-files';

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { compareTo, parseVersion, type Version } from '../../evidence/version';
 import { validateRule } from '../../generated/rule.mjs';
 import { attempt } from '../../support/errors';
 import type { Path } from '../../support/json';
 import { readYamlFile } from '../../support/yaml-file';
+import { compareTo, parseVersion, type Version } from '../../terraform/version';
 import { type Condition, OPERATIONS, type RuleDocument, type ValueTests } from './document';
 import { linearPatterns } from './patterns';
 

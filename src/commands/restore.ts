@@ -1,0 +1,46 @@
+import { planRestore, type Restoration, type RestoreChoice } from '../repair/restore';
+import { findRoots } from '../roots/roots';
+import { openRoot } from '../roots/stores';
+import { type Backup, listBackups } from '../store/backups';
+import { erroredStateOf, refuseErroredState } from '../store/errored-state';
+import type { Store } from '../store/store';
+import { DoctorError } from '../support/errors';
+import type { TargetOptions } from './options';
+
+export interface RestoreOptions extends Omit<TargetOptions, 'targets' | 'recursive' | 'allWorkspaces'>, RestoreChoice {
+  /** A state file or a root module's directory. Default: the current directory. */
+  readonly target?: string;
+  /** Asked just before the write. */
+  readonly confirm?: (restoration: Restoration) => boolean | Promise<boolean>;
+}
+
+export interface RestoreResult extends Omit<Restoration, 'apply'> {
+  readonly written: boolean;
+  /** The backup of what was replaced. */
+  readonly replaced?: string;
+}
+
+/** Puts a backup back, under the next serial. */
+export const restore = (options: RestoreOptions = {}): Promise<RestoreResult> =>
+  withStore(options, async (store, root) => {
+    const planned = await planRestore(store, options);
+    refuseErroredState(erroredStateOf(root, store.file), store.source);
+    const { apply, ...restoration } = planned;
+    const replaced = (await options.confirm?.(planned)) === false ? undefined : await apply();
+    return { ...restoration, written: replaced !== undefined, replaced };
+  });
+
+/** Newest first. */
+export const backupsOf = (options: RestoreOptions = {}): Promise<Backup[]> =>
+  withStore(options, async (store) => listBackups((await store.writer()).backups));
+
+async function withStore<T>(options: RestoreOptions, work: (store: Store, root: string) => Promise<T>): Promise<T> {
+  const [place] = await findRoots({ targets: [options.target ?? '.'], root: options.root });
+  if (!place || place.kind === 'input') throw new DoctorError('restore needs a state file or a root module.');
+  const { stores, close } = await openRoot(place, { ...options, env: options.env ?? process.env });
+  try {
+    return await work(stores[0] as Store, place.root);
+  } finally {
+    close?.();
+  }
+}

@@ -1,0 +1,59 @@
+// An unpacked provider: a directory with the executable in it.
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { causeOf, DoctorError } from '../../support/errors';
+import type { Provider } from '../../terraform/provider-address';
+import { type Cache, identityOf } from './cache';
+
+const GO_NAMES: Record<string, string> = { win32: 'windows', x64: 'amd64', ia32: '386' };
+
+export const PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join('_');
+
+/** Where a data directory, a plugin cache or a mirror keeps it. */
+export const packageFolder = (base: string, { address }: Provider, version: string): string =>
+  join(base, address, version, PLATFORM);
+
+export const isExecutableOf = ({ type }: Provider, name: string): boolean =>
+  new RegExp(`^terraform-provider-${type}($|[_.])`).test(name) && !name.endsWith('.zip');
+
+export function executableIn(folder: string, provider: Provider): string | undefined {
+  const name = existsSync(folder)
+    ? readdirSync(folder)
+        .sort()
+        .find((name) => isExecutableOf(provider, name))
+    : undefined;
+  return name && join(folder, name);
+}
+
+/** Clocks are coarse, so a file this new could change again and keep its times. */
+const SETTLED_MILLISECONDS = 2000;
+
+/**
+ * The `h1:` hash of a lock file. A large provider takes longer to hash than to run, so the hash is kept for as long as
+ * no file's inode, size or times have changed. A program can set a file's modification time, but not its change time.
+ */
+export async function hashOf(folder: string, cache?: Cache): Promise<string> {
+  try {
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => name.replaceAll(sep, '/'));
+    const files = names
+      .sort()
+      .map((name) => ({ name, stats: statSync(join(folder, name)) }))
+      .filter(({ stats }) => stats.isFile());
+    const key = `hash ${files.map(({ name, stats }) => `${name} ${identityOf(stats)} ${stats.ctimeMs}`)}`;
+    const kept = cache?.read(key)?.toString();
+    if (kept) return kept;
+    const isSettled = files.every(({ stats }) => Date.now() - stats.ctimeMs > SETTLED_MILLISECONDS);
+    const summary = createHash('sha256');
+    for (const { name } of files) {
+      const hash = createHash('sha256');
+      for await (const chunk of createReadStream(join(folder, name), { highWaterMark: 1 << 20 })) hash.update(chunk);
+      summary.update(`${hash.digest('hex')}  ${name}\n`);
+    }
+    const hash = `h1:${summary.digest('base64')}`;
+    if (isSettled) cache?.write(key, Buffer.from(hash));
+    return hash;
+  } catch (error) {
+    throw new DoctorError(`cannot read ${folder}: ${causeOf(error)}`);
+  }
+}

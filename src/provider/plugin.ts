@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import { type ClientHttp2Session, connect } from 'node:http2';
+import { createConnection } from 'node:net';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { DoctorError } from '../support/errors';
+import { StatusError, unaryCall } from './grpc';
+import { type Method, type ProtocolVersion, pathOf } from './protocol';
+import { type Sandboxed, startSandboxed } from './sandbox';
+
+const START_SECONDS = 60;
+const MOST_OUTPUT = 1 << 18;
+const WINDOW_SIZE = 1 << 24;
+
+/** The process ended, or was ended because it did not answer. All calls under way get the same one. */
+export class PluginDied extends Error {
+  constructor(
+    readonly output: string,
+    readonly hasHung: boolean,
+  ) {
+    super('the provider stopped');
+  }
+}
+
+/** One running provider process. */
+export class Plugin {
+  protocol: ProtocolVersion = 5;
+  isAlive = true;
+  private connection: ClientHttp2Session | undefined;
+  private hasHung = false;
+  private readonly death: Promise<PluginDied>;
+
+  private constructor(private readonly sandboxed: Sandboxed) {
+    let output = '';
+    sandboxed.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      // A panic's first line is the one that counts, and everything after it is kept until the room is used up.
+      if (output.length > MOST_OUTPUT && !/^(panic|fatal error): /m.test(output)) output = output.slice(-1000);
+      if (output.length <= MOST_OUTPUT) output += text;
+    });
+    this.death = once(sandboxed.child, 'close')
+      .catch((error: Error) => (output = error.message))
+      .then(() => {
+        this.stop();
+        return new PluginDied(output, this.hasHung);
+      });
+  }
+
+  /** `name` is for errors. */
+  static async start(binary: string, name: string): Promise<Plugin> {
+    const plugin = new Plugin(startSandboxed(binary));
+    const line = once(createInterface(plugin.sandboxed.child.stdout as Readable), 'line');
+    const answer = await plugin.within(START_SECONDS, Promise.race([line, plugin.death]));
+    const problem = answer instanceof PluginDied ? whyNotStarted(answer) : plugin.connect(String(answer[0]));
+    if (!problem) return plugin;
+    plugin.stop();
+    throw new DoctorError(`cannot start ${name} (${binary}): ${problem}`);
+  }
+
+  /** Returns what is wrong with the handshake, if anything. */
+  private connect(handshake: string): string | undefined {
+    const [core, protocol, network, address = '', transport] = handshake.split('|');
+    if (core !== '1' || !address) return 'it is not a provider plugin.';
+    if ((protocol !== '5' && protocol !== '6') || transport !== 'grpc') {
+      return `it speaks plugin protocol ${protocol}, and replay needs 5 or 6.`;
+    }
+    this.protocol = Number(protocol) as ProtocolVersion;
+    const connection = connect('http://plugin', {
+      createConnection: () =>
+        network === 'unix'
+          ? createConnection(address)
+          : createConnection(Number(address.split(':').at(-1)), '127.0.0.1'),
+      settings: { initialWindowSize: WINDOW_SIZE },
+      maxSessionMemory: 1000,
+    });
+    // A broken connection shows in the calls.
+    this.connection = connection
+      .on('error', () => {})
+      .once('connect', () => connection.destroyed || connection.setLocalWindowSize(WINDOW_SIZE));
+    return undefined;
+  }
+
+  /** Rejects with a StatusError or a PluginDied. */
+  async call(method: Method, message: Uint8Array, seconds: number): Promise<Buffer> {
+    try {
+      const reply = unaryCall(this.connection as ClientHttp2Session, pathOf(this.protocol, method), message);
+      return await this.within(seconds, reply);
+    } catch (error) {
+      // A panic is only on the process's standard error, which is whole once the process has ended.
+      throw error instanceof StatusError ? error : await this.within(seconds, this.death);
+    }
+  }
+
+  stop(): void {
+    this.isAlive = false;
+    this.connection?.destroy();
+    this.sandboxed.stop();
+  }
+
+  private async within<T>(seconds: number, work: Promise<T>): Promise<T> {
+    const timer = setTimeout(() => {
+      this.hasHung = true;
+      this.stop();
+    }, seconds * 1000);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+/** No state has been sent yet, so its words hold no secret. */
+export function whyNotStarted({ output, hasHung }: PluginDied): string {
+  const said = /^(panic|fatal error): .*/m.exec(output)?.[0] ?? output.trim().split('\n').at(-1);
+  return hasHung ? 'it did not answer in time.' : said?.slice(0, 300) || 'it ended without a word.';
+}

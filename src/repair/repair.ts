@@ -1,0 +1,119 @@
+// Works out the repaired file in memory. Nothing here writes.
+import type { Examination } from '../diagnose/diagnose';
+import type { Finding } from '../diagnose/report';
+import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
+import type { State } from '../state/model';
+import { parseState } from '../state/parse';
+import { isStored, type Rewrite, rewriteState, withoutOverlaps } from '../state/rewrite';
+import { DoctorError } from '../support/errors';
+import { previewOf } from './preview';
+
+const MOST_ROUNDS = 50;
+const LAST_SERIAL = 2n ** 64n - 1n;
+
+export interface RepairSteps {
+  examine(state: State): Promise<Examination>;
+  /** Asked once for each finding that has a patch. */
+  decide(finding: Finding, preview: () => string[]): boolean | Promise<boolean>;
+  readonly keepPreviews: boolean;
+}
+
+export interface Repair {
+  /** Undefined if no patch was accepted. */
+  readonly bytes: Buffer | undefined;
+  readonly patched: readonly Finding[];
+  /** What is left. */
+  readonly after: Examination;
+  /** Findings whose patch the real provider showed to be no cure. */
+  readonly withdrawn: ReadonlySet<string>;
+}
+
+export const rewriteFor = (state: State, { subject, patch }: TracedFinding): Rewrite => ({
+  target: isStored(subject) ? subject : state,
+  edits: patch?.edits ?? [],
+});
+
+export function nextSerial(serial: bigint): bigint {
+  if (serial < LAST_SERIAL) return serial + 1n;
+  throw new DoctorError('the serial is at its maximum, so no later state can be written');
+}
+
+export async function planRepair(before: Examination, steps: RepairSteps): Promise<Repair> {
+  const decisions = new Map<string, boolean>();
+  const withdrawn = new Set<string>();
+  for (;;) {
+    const repair = await patchUntilSettled(before, steps, decisions);
+    const failing = new Set(repair.after.findings.filter((d) => d.failedReplay).map((d) => objectOf(d.finding)));
+    const uncured = repair.patched.filter(
+      (finding) => !finding.rule.startsWith('core/') && failing.has(objectOf(finding)),
+    );
+    if (uncured.length === 0) return { ...repair, withdrawn };
+    for (const key of uncured.map(keyOf)) {
+      decisions.set(key, false);
+      withdrawn.add(key);
+    }
+  }
+}
+
+const objectOf = ({ address, deposed = '' }: Finding): string => `${address} ${deposed}`;
+
+/** Patches of one object go in separate rounds, each worked out on the result of the last. */
+async function patchUntilSettled(
+  before: Examination,
+  { examine, decide, keepPreviews }: RepairSteps,
+  decisions: Map<string, boolean>,
+): Promise<Omit<Repair, 'withdrawn'>> {
+  const patched: Finding[] = [];
+  let current = before;
+  let bytes: Buffer | undefined;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const { state, findings } = current;
+    const accepted: (Rewrite & { finding: Finding })[] = [];
+    for (const traced of findings.filter(({ patch }) => patch)) {
+      const { finding } = traced;
+      const rewrite = rewriteFor(state, traced);
+      // The safety is part of the question: consent to a safe patch is not consent to an unsafe one in its place.
+      const question = `${keyOf(finding)} ${finding.fix?.safety}`;
+      if (decisions.get(keyOf(finding)) === false) continue;
+      if (!decisions.has(question)) decisions.set(question, await decide(finding, () => previewOf(state, rewrite)));
+      if (decisions.get(question)) accepted.push({ ...rewrite, finding });
+    }
+    if (accepted.length === 0) return { bytes, patched, after: current };
+
+    const applied = withoutOverlaps(accepted);
+    bytes = rewriteState(state, applied, nextSerial(before.state.serial));
+    const next = await examine(parseState(bytes, 'the patched state', state));
+    verify(applied, current, next);
+    for (const rewrite of applied) {
+      const { finding } = rewrite;
+      const fix = keepPreviews && finding.fix ? { ...finding.fix, preview: previewOf(state, rewrite) } : finding.fix;
+      patched.push({ ...finding, fix });
+    }
+    current = next;
+  }
+  throw new DoctorError('the patches do not settle, so nothing was written');
+}
+
+function verify(applied: { finding: Finding }[], before: Examination, after: Examination): void {
+  const tally = (findings: readonly TracedFinding[]): Map<string, number> => {
+    const counts = new Map<string, number>();
+    for (const key of findings.map(({ finding }) => keyOf(finding))) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return counts;
+  };
+  // A patch cannot cure a plan or a configuration, whose own finding may surface once the stored one is gone.
+  const leftInState = after.findings.filter(({ subject }) => !subject || isStored(subject));
+  const [was, is] = [tally(before.findings), tally(leftInState)];
+  const uncured = applied.find(({ finding }) => (is.get(keyOf(finding)) ?? 0) >= (was.get(keyOf(finding)) ?? 0));
+  const harm = after.findings.find(
+    ({ finding }) => finding.severity === 'error' && finding.rule.startsWith('core/') && !was.has(keyOf(finding)),
+  );
+  if (uncured) {
+    throw new DoctorError(
+      `the patch of ${uncured.finding.rule} does not cure ${uncured.finding.address}, so nothing was written`,
+    );
+  }
+  if (harm)
+    throw new DoctorError(
+      `the patches would cause ${harm.finding.rule} at ${harm.finding.address}, so nothing was written`,
+    );
+}

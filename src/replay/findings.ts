@@ -1,0 +1,122 @@
+// Joins what the real provider did with what the rules expected, so that one fault is reported once.
+
+import type { Finding } from '../diagnose/report';
+import { fixOf, type TracedFinding } from '../diagnose/traced-finding';
+import type { VersionRange } from '../rules/ranges';
+import type { Patch, RuleInfo } from '../rules/rule';
+import type { Instance } from '../state/model';
+import type { Path } from '../support/json';
+import { sentences } from '../support/words';
+import type { Provider } from '../terraform/provider-address';
+import type { Failure } from './outcome';
+import { REPLAY_RULES } from './rules';
+
+/** One provider version, as replayed. */
+export interface Replayed {
+  readonly provider: Provider;
+  readonly name: string;
+  readonly ranges: readonly VersionRange[];
+  readonly showOutput: boolean;
+}
+
+export interface FailedInstance {
+  readonly instance: Instance;
+  readonly failure: Failure;
+  readonly isInferred?: boolean;
+  /** From `--via`. It stands in for a rule's own. */
+  readonly patch?: Patch;
+}
+
+/** `expected` are the rules' findings of this instance. Returns them as they now stand, and any new one. */
+export function withFailure(
+  expected: readonly TracedFinding[],
+  found: FailedInstance,
+  replayed: Replayed,
+): TracedFinding[] {
+  const { instance, failure, isInferred, patch } = found;
+  const providerOutput = replayed.showOutput ? failure.output : undefined;
+  const same = expected.filter((traced) => isSameFault(traced, failure));
+  if (same.length > 0) {
+    return expected.map((traced) => {
+      if (!same.includes(traced)) return traced;
+      const chosen = patch ? (traced === same[0] ? patch : undefined) : traced.patch;
+      const finding: Finding = {
+        ...traced.finding,
+        severity: 'error',
+        confirmed: true,
+        providerOutput,
+        fix: fixOf(chosen),
+      };
+      return { ...traced, finding, patch: chosen, failedReplay: true };
+    });
+  }
+  const rule = REPLAY_RULES[failure.kind];
+  const where = failure.frames?.length ? `, in ${failure.frames.join(', called from ')}` : '';
+  const own = findingOf(rule, instance, failure.path ?? [], replayed, patch, {
+    severity: failure.isDoubtful ? 'warning' : 'error',
+    message: sentences(
+      rule.message,
+      `With ${replayed.name}: ${failure.title}${where}.`,
+      failure.isDoubtful && 'The nil pointer may only be the client that replay does not configure.',
+    ),
+    detail: sentences(failure.hint, isInferred && '(not run: others like it panicked)') || undefined,
+    providerOutput,
+  });
+  return [...expected, { ...own, failedReplay: true }];
+}
+
+export function withChanges(
+  expected: readonly TracedFinding[],
+  instance: Instance,
+  names: readonly string[],
+  replayed: Replayed,
+): TracedFinding[] {
+  const isExpected = ({ rule, finding }: TracedFinding): boolean =>
+    finding.severity !== 'info' && rule.effect === 'replace';
+  if (expected.some(isExpected)) {
+    return expected.map((known) =>
+      isExpected(known) ? { ...known, finding: { ...known.finding, confirmed: true } } : known,
+    );
+  }
+  const rule = REPLAY_RULES['changed-value'];
+  const message = `${rule.message} Seen with ${replayed.name}.`;
+  return [
+    ...expected,
+    ...names.map((name) => findingOf(rule, instance, [name], replayed, undefined, { severity: 'warning', message })),
+  ];
+}
+
+function isSameFault({ rule, draft, finding }: TracedFinding, { kind, path = [], output = '' }: Failure): boolean {
+  if (rule.id.startsWith('core/')) return false;
+  const text = output.replace(/\s+/g, ' ');
+  if (rule.signatures?.some((texts) => texts.every((part) => text.includes(part)))) return true;
+  const isSameEffect = (draft.effect ?? rule.effect) === (kind === 'panic' ? 'panic' : 'error');
+  const [expected, actual] = [finding.path[0], path[0]];
+  return (
+    finding.severity !== 'info' &&
+    isSameEffect &&
+    (expected === undefined || actual === undefined || expected === actual)
+  );
+}
+
+function findingOf(
+  rule: RuleInfo,
+  subject: Instance,
+  path: Path,
+  { provider, ranges }: Replayed,
+  patch: Patch | undefined,
+  particulars: Pick<Finding, 'severity' | 'message' | 'detail' | 'providerOutput'>,
+): TracedFinding {
+  const { address, deposed } = subject;
+  const finding = {
+    rule: rule.id,
+    title: rule.title,
+    address,
+    deposed,
+    path,
+    ...particulars,
+    advice: rule.advice,
+    fix: fixOf(patch),
+  };
+  return { finding, rule, draft: { subject, path }, subject, provider, ranges, patch };
+}

@@ -1,0 +1,42 @@
+import { openConfiguration } from '../evidence/configuration/files';
+import type { ConfigurationFiles } from '../evidence/configuration/model';
+import type { Evidence } from '../evidence/evidence';
+import { readInventory } from '../evidence/inventory';
+import { readLockFile } from '../evidence/lock-file';
+import { readPlan } from '../evidence/plan';
+import { erroredStateOf } from '../store/errored-state';
+import { DoctorError } from '../support/errors';
+import { parseVersion } from '../terraform/version';
+
+export interface EvidenceOptions {
+  /** A file holding the output of `terraform show -json PLAN`. */
+  readonly plan?: string;
+  /** Files that list what exists live. */
+  readonly inventories?: readonly string[];
+  /** The Terraform or OpenTofu version that will read the state. */
+  readonly terraformVersion?: string;
+}
+
+export type SharedEvidence = Pick<Evidence, 'plan' | 'inventories' | 'terraformVersion'>;
+
+/** What the user named, read once for all targets. */
+export function readSharedEvidence({ plan, inventories = [], terraformVersion }: EvidenceOptions): SharedEvidence {
+  const version = terraformVersion === undefined ? undefined : parseVersion(terraformVersion);
+  if (terraformVersion !== undefined && !version)
+    throw new DoctorError(`"${terraformVersion}" is not a version, such as 1.5.7.`);
+  return {
+    plan: plan ? readPlan(plan) : undefined,
+    inventories: inventories.map(readInventory),
+    terraformVersion: version,
+  };
+}
+
+export function gatherEvidence(
+  root: string,
+  shared: SharedEvidence,
+  stateFile?: string,
+  files = openConfiguration(root),
+): { evidence: Evidence; files: ConfigurationFiles } {
+  const erroredState = erroredStateOf(root, stateFile);
+  return { evidence: { ...shared, lockFile: readLockFile(root), configuration: undefined, erroredState }, files };
+}

@@ -1,0 +1,52 @@
+// From the command line's targets to the places to look at.
+import { statSync } from 'node:fs';
+import { basename, dirname, join, normalize, resolve } from 'node:path';
+import { openConfiguration } from '../evidence/configuration/files';
+import type { ConfigurationFiles } from '../evidence/configuration/model';
+import { DoctorError, orElse } from '../support/errors';
+
+export const WORKSPACES_FOLDER = 'terraform.tfstate.d';
+
+export interface Root {
+  readonly kind: 'file' | 'input' | 'root';
+  readonly path: string;
+  /** Where its lock file and configuration are. */
+  readonly root: string;
+  readonly files: ConfigurationFiles;
+}
+
+export interface RootOptions {
+  /** State files, root modules' directories, or `-` for `input`. Default: the current directory. */
+  readonly targets?: readonly string[];
+  /** Where the lock file and configuration of a file or `-` are. */
+  readonly root?: string;
+  /** Take every root module under the directories named. */
+  readonly recursive?: boolean;
+}
+
+export function isDirectory(path: string): boolean {
+  // If this fails, reading it will say why.
+  return orElse(false, () => statSync(path).isDirectory());
+}
+
+export async function findRoots(options: RootOptions, isExcluded?: (folder: string) => boolean): Promise<Root[]> {
+  if (options.root !== undefined && !isDirectory(options.root))
+    throw new DoctorError(`the root ${options.root} is not a directory.`);
+  const places = new Map<string, Root>();
+  for (const target of options.targets?.length ? options.targets : ['.']) {
+    const found =
+      options.recursive && isDirectory(target)
+        ? (await import('./discover')).discoverRoots(target, isExcluded)
+        : [rootOf(target, options.root)];
+    for (const place of found) if (!places.has(resolve(place.path))) places.set(resolve(place.path), place);
+  }
+  return [...places.values()];
+}
+
+function rootOf(path: string, givenRoot: string | undefined): Root {
+  const at = (kind: Root['kind'], root: string): Root => ({ kind, path, root, files: openConfiguration(root) });
+  if (path === '-') return at('input', givenRoot ?? '.');
+  if (isDirectory(path)) return at('root', normalize(path).replace(/(?<=.)\/$/, ''));
+  const folder = dirname(path);
+  return at('file', givenRoot ?? (basename(dirname(folder)) === WORKSPACES_FOLDER ? join(folder, '../..') : folder));
+}

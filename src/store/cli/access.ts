@@ -1,0 +1,55 @@
+import { DoctorError } from '../../support/errors';
+import type { Completion } from '../../terraform/user-cli';
+
+/** A way to run state commands against one root's backend. */
+export interface BackendAccess {
+  /** The program, for messages. */
+  readonly name: string;
+  readonly root: string;
+  readonly type: string;
+  /** Where in the backend the state is. It holds no credential. */
+  readonly key: string;
+  readonly isEncrypted: boolean;
+  /** Why this program must not be trusted with a write, if it must not. */
+  readonly whyNotWrite: string | undefined;
+  run(args: readonly string[], workspace?: string, input?: Buffer): Promise<Completion>;
+}
+
+const NEXT_STEPS: readonly [RegExp, string][] = [
+  [/initialization required|not been initialized/i, 'Pass --init, with --backend-config if the backend needs it.'],
+  [
+    /credential|unauthori[sz]ed|forbidden|access ?denied|requires auth|invalid auth|token|login|signature|\b40[13]\b/i,
+    'Log in as you would for a plan, and run again.',
+  ],
+  [/decrypt|encrypt/i, "Give OpenTofu the state's key as you would for a plan."],
+];
+
+export function refusal(
+  { name, root }: Pick<BackendAccess, 'name' | 'root'>,
+  command: string,
+  { complaint }: Completion,
+): DoctorError {
+  const next = NEXT_STEPS.find(([pattern]) => pattern.test(complaint))?.[1];
+  return new DoctorError(
+    `${root}: \`${name} ${command}\` did not succeed.${next ? ` ${next}` : ''} It says:\n${withoutSecrets(complaint)}`,
+  );
+}
+
+/** Diagnostics quote lines of the backend block and whole URLs, and either may hold a credential. */
+const withoutSecrets = (complaint: string): string =>
+  complaint
+    .replace(/^ *(\d+:|[├│]).*\n?/gm, '')
+    .replace(/\bhttps?:\/\/[^\s"']+|\bpostgres(ql)?:\/\/[^\s"']+/g, bareUrl)
+    .slice(0, 1500)
+    .trim();
+
+export const bareUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
+
+/** `workspace list` never creates one, which a pull with a mistyped name would. */
+export async function listWorkspaces(access: BackendAccess): Promise<string[]> {
+  if (access.type === 'http') return ['default'];
+  const listed = await access.run(['workspace', 'list']);
+  if (listed.isOk) return [...listed.stdout.toString().matchAll(/^[* ] (\S+)\r?$/gm)].map(([, name]) => name as string);
+  if (/workspaces not supported/.test(listed.complaint)) return ['default'];
+  throw refusal(access, 'workspace list', listed);
+}

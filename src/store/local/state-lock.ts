@@ -1,0 +1,81 @@
+// Terraform's protocol for a local state: a lock on the file itself, and an info file beside it.
+import { randomUUID } from 'node:crypto';
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { cleanUpOnce } from '../../support/cleanup';
+import { attempt, causeOf, DoctorError } from '../../support/errors';
+import { type Json, parseJson, stringAt } from '../../support/json';
+import { describeLock } from '../lock-holder';
+import { tryLock } from './file-lock';
+
+export interface StateLock {
+  readonly descriptor: number;
+  release(): void;
+}
+
+export async function lockState(file: string, timeoutSeconds: number): Promise<StateLock> {
+  const infoFile = join(dirname(file), `.${basename(file).replace(/^\./, '')}.lock.info`);
+  const descriptor = attempt(`open ${file} for writing`, () => openSync(file, 'r+'));
+  let ownsInfo = false;
+  const release = cleanUpOnce(() => {
+    if (ownsInfo && existsSync(infoFile)) rmSync(infoFile);
+    closeSync(descriptor);
+  });
+  try {
+    const deadline = Date.now() + timeoutSeconds * 1000;
+    while (!lock(file, descriptor)) {
+      if (Date.now() >= deadline) throw heldError(file, infoFile);
+      await setTimeout(100);
+    }
+    // Without the info file, a Terraform run with -lock-timeout gives up instead of waiting.
+    attempt(`write ${infoFile}`, () => {
+      rmSync(infoFile, { force: true });
+      ownsInfo = true;
+      writeFileSync(infoFile, JSON.stringify(infoFor(file)), { mode: 0o600, flag: 'wx' });
+    });
+    const [opened, named] = [fstatSync(descriptor), statSync(file, { throwIfNoEntry: false })];
+    if (opened.ino !== named?.ino || opened.dev !== named.dev) {
+      throw new DoctorError(`${file} was replaced while we waited for its lock. Nothing was written; run again.`);
+    }
+    return { descriptor, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+function lock(file: string, descriptor: number): boolean {
+  try {
+    return tryLock(descriptor);
+  } catch (error) {
+    const next = 'Nothing was written. --write-to FILE saves a repaired copy instead.';
+    throw new DoctorError(`cannot lock ${file}: ${causeOf(error).split('\n')[0]}. ${next}`);
+  }
+}
+
+const infoFor = (file: string): Json => ({
+  ID: randomUUID(),
+  Operation: 'tfdoctor',
+  Info: '',
+  Who: `process ${process.pid}@${hostname()}`,
+  Version: '',
+  Created: new Date().toISOString(),
+  Path: file,
+});
+
+function heldError(file: string, infoFile: string): DoctorError {
+  let info: Json | undefined;
+  try {
+    info = parseJson(readFileSync(infoFile, 'utf8'));
+  } catch {
+    // The holder may be another user, or may have written no info file.
+  }
+  const holder = {
+    who: stringAt(info, 'Who'),
+    operation: stringAt(info, 'Operation'),
+    created: stringAt(info, 'Created'),
+  };
+  return new DoctorError(`${file} ${describeLock(holder)}. Nothing was written. Wait, or pass --lock-timeout.`);
+}
