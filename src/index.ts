@@ -1,7 +1,7 @@
 export { check } from './commands/check';
-export { type ExplainOptions, type Explanation, explain } from './commands/explain';
-export { applyFixes, type FixPlan, planFixes } from './commands/fix';
-export type { FixOptions, Offer } from './commands/fix-target';
+export { type ExplainOptions, explain } from './commands/explain';
+export { applyFixes, type FixOptions, type FixPlan, fix, planFixes } from './commands/fix';
+export type { Offer } from './commands/fix-target';
 export type { CheckOptions } from './commands/options';
 export { backupsOf, type RestoreOptions, type RestoreResult, restore } from './commands/restore';
 export type {
@@ -15,6 +15,7 @@ export type {
   TargetReport,
   WayThrough,
 } from './diagnose/report';
+export type { Explanation } from './explain/explanation';
 export { type Format, renderReport } from './report/formats';
 export { mergeReports } from './report/merge';
 export { DoctorError } from './support/errors';

@@ -29,11 +29,16 @@ const withoutChildProcess: Plugin = {
 /** What every run needs is bundled. The `dependencies` are large, and stay outside to be loaded on demand. */
 export async function bundle(): Promise<void> {
   await build({ ...COMMON, entryPoints: { cli: 'src/cli/launch.ts', index: 'src/index.ts' }, outdir: 'dist' });
+  const [metafile] = await Promise.all([bundleCommand('main', true), bundleCommand('main-debug', false)]);
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenses(metafile));
+}
+
+async function bundleCommand(name: string, minify: boolean): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...COMMON,
     entryPoints: ['src/cli/main.ts'],
     plugins: [withoutChildProcess],
-    minify: !process.env.TFDOCTOR_DEBUG,
+    minify,
     write: false,
     metafile: true,
   });
@@ -41,8 +46,8 @@ export async function bundle(): Promise<void> {
   const code = String(outputFiles[0]?.text)
     .replace(/\bimport\((?=\s*")/g, 'importModule(')
     .replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  writeFileSync('dist/main.js', `(function (require, __dirname, importModule) {${code}})`);
-  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenses(metafile));
+  writeFileSync(`dist/${name}.js`, `(function (require, __dirname, importModule) {${code}})`);
+  return metafile;
 }
 
 /** V8 compiles a function when it is first called, so the cache is saved after runs of the usual kinds. */

@@ -61,7 +61,13 @@ async function examineAndRepair(state: State, evidence: Partial<ExaminationConte
     const versions = (await rules.forProvider(provider)).flatMap((rule) => rule.versions?.[0]?.introduced ?? []);
     if (versions.length > 0) choices.push(parseChoice(`${provider.type}@${versions[turn++ % versions.length]}`));
   }
-  const setting = { catalogue: rules, choices, files: NO_CONFIGURATION, evidence: { ...NO_EVIDENCE, ...evidence } };
+  const setting = {
+    root: '.',
+    catalogue: rules,
+    choices,
+    files: NO_CONFIGURATION,
+    evidence: { ...NO_EVIDENCE, ...evidence },
+  };
   const steps = { examine: (patched: State) => diagnose(patched, setting), decide: () => true, keepPreviews: true };
   const { bytes } = await planRepair(await steps.examine(state), steps);
   if (bytes && parseJson(decodeText(bytes)) === undefined) throw new Error('a patch gave invalid JSON');

@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import { check } from '../commands/check';
-import { type CheckFlags, checkOptions, withCheckFlags } from './flags';
+import { type CheckFlags, checkOptions, inputsOf, withCheckFlags } from './flags/check';
 import { emitReport } from './output';
+import { refuseOverwrite } from './output-paths';
 
 export function defineCheck(command: Command): void {
   withCheckFlags(command)
@@ -11,5 +12,10 @@ export function defineCheck(command: Command): void {
         .conflicts(['baseline', 'changedSince'])
         .implies({ failOn: 'never' }),
     )
-    .action((targets: string[], flags: CheckFlags) => emitReport(flags, () => check(checkOptions(targets, flags))));
+    .action((targets: string[], flags: CheckFlags) => {
+      const options = checkOptions(targets, flags);
+      const { writeBaseline } = options;
+      if (writeBaseline) refuseOverwrite(writeBaseline, inputsOf(options));
+      return emitReport(flags, [...inputsOf(options), ...(writeBaseline ? [writeBaseline] : [])], () => check(options));
+    });
 }

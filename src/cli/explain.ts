@@ -4,7 +4,8 @@ import { renderExplanation } from '../report/explanation';
 import { attempt, DoctorError } from '../support/errors';
 import { decodeText, readText } from '../support/text';
 import { complain, lookOf, print, readInput } from './console';
-import { repeatable, withAccessFlags } from './flags';
+import { withAccessFlags } from './flags/access';
+import { repeatable } from './flags/values';
 
 type ExplainFlags = Omit<ExplainOptions, 'log'> & { readonly format: 'text' | 'json'; readonly inventory?: string[] };
 

@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
-import { planFixes } from '../commands/fix';
-import type { FixOptions } from '../commands/fix-target';
+import { type FixOptions, fix, planFixes } from '../commands/fix';
 import type { Report } from '../diagnose/report';
 import { DoctorError } from '../support/errors';
 import { hasTerminal } from './console';
-import { type CheckFlags, checkOptions, repeatable, withCheckFlags, withWriteFlags } from './flags';
+import { withWriteFlags } from './flags/access';
+import { type CheckFlags, checkOptions, inputsOf, withCheckFlags } from './flags/check';
+import { repeatable } from './flags/values';
 import { emitReport } from './output';
 
 type FixFlags = CheckFlags & Pick<FixOptions, 'unsafe' | 'only' | 'dryRun' | 'writeTo'> & { readonly yes?: boolean };
@@ -22,19 +23,21 @@ export function defineFix(command: Command): void {
       repeatable,
     )
     .addOption(new Option('--write-to <file>', 'save the repaired state as a new file instead').conflicts('dryRun'));
-  withCheckFlags(withWriteFlags(command)).action((targets: string[], flags: FixFlags) =>
-    emitReport(flags, () => fix(checkOptions(targets, flags))),
-  );
+  withCheckFlags(withWriteFlags(command)).action((targets: string[], flags: FixFlags) => {
+    const options = checkOptions(targets, flags);
+    const inputs = [...inputsOf(options), ...(flags.writeTo ? [flags.writeTo] : [])];
+    return emitReport(flags, inputs, () => repair(options));
+  });
 }
 
-async function fix(options: FixFlags & FixOptions): Promise<Report> {
+async function repair(options: FixFlags & FixOptions): Promise<Report> {
   if (options.dryRun) {
     // Alone it shows every patch. With --yes it shows just what that command would do.
     const plan = await planFixes({ ...options, unsafe: options.unsafe || !options.yes });
     plan.discard();
     return plan.report;
   }
-  if (options.yes) return (await planFixes({ ...options, isUnattended: true, recover: () => true })).apply();
+  if (options.yes) return fix({ ...options, recover: () => true });
   if (!hasTerminal())
     throw new DoctorError('there is no terminal to ask on. Pass --yes to apply the safe patches, or --dry-run.');
 

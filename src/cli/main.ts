@@ -1,7 +1,8 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { DoctorError } from '../support/errors';
+import { describeError } from '../support/errors';
 import { complain, hasPendingOutput } from './console';
+import { handleSignals, stop, unlessStopping } from './signals';
 
 type Definition = (command: Command) => void;
 
@@ -29,27 +30,16 @@ async function main(): Promise<void> {
     if (words.includes(name)) (await load())(command);
   }
   await program.parseAsync();
+  await unlessStopping();
   // Left to itself, Node would first wait for its compiler's threads and free the heap.
   if (!hasPendingOutput()) process.exit();
 }
 
-// A handler runs only between the synchronous steps, so a signal cannot tear a write. Exiting runs the clean-ups.
-for (const [signal, number] of [
-  ['SIGHUP', 1],
-  ['SIGINT', 2],
-  ['SIGTERM', 15],
-] as const) {
-  process.on(signal, () => process.exit(128 + number));
-}
+handleSignals();
 
-main().catch((error: Error) => {
-  if (error.name === 'ExitPromptError') {
-    complain('cancelled. Nothing was written.');
-    process.exit(130);
-  }
-  complain(
-    error instanceof DoctorError ? error.message : `internal error: ${error.message}. TFDOCTOR_DEBUG=1 shows where.`,
-  );
-  if (process.env.TFDOCTOR_DEBUG) console.error(error);
+main().catch(async (error: Error) => {
+  if (error.name === 'ExitPromptError') await stop(130);
+  await unlessStopping();
+  complain(describeError(error));
   process.exit(1);
 });

@@ -6,6 +6,7 @@ import { errorsOf } from '../report/summary';
 import { PLAIN } from '../report/terminal';
 import { attempt, DoctorError } from '../support/errors';
 import { complain, lookOf, print } from './console';
+import { unlessStopping } from './signals';
 
 export interface OutputFlags {
   readonly format: Format;
@@ -19,11 +20,17 @@ export const isTextOnly = ({ format, output = [] }: OutputFlags): boolean =>
   format === 'text' && output.every((entry) => entry.format === 'text');
 
 /** A run that cannot start still gives a report, so that CI has one to read. */
-export async function emitReport(flags: OutputFlags, produce: () => Promise<Report>): Promise<void> {
+export async function emitReport(
+  flags: OutputFlags,
+  inputs: readonly string[],
+  produce: () => Promise<Report>,
+): Promise<void> {
+  await checkOutputs(flags, inputs);
   const produced = await produce().catch((error): Report => {
     if (!(error instanceof DoctorError)) throw error;
     return { reportVersion: 1, targets: [], errors: [error.message] };
   });
+  await unlessStopping();
   const report = flags.requireCoverage ? withGapsAsErrors(produced) : produced;
   const errors = errorsOf(report);
   for (const error of errors) complain(error);
@@ -31,6 +38,10 @@ export async function emitReport(flags: OutputFlags, produce: () => Promise<Repo
   if (flags.format !== 'text' || wasExamined || errors.length === 0) {
     print(await renderReport(report, flags.format, lookOf(1, flags.verbose)));
   }
+  await checkOutputs(
+    flags,
+    report.targets.map(({ source }) => source),
+  );
   for (const { format, file } of flags.output ?? []) {
     const text = await renderReport(report, format, { ...PLAIN, verbose: flags.verbose ?? false });
     attempt(`write ${file}`, () => writeFileSync(file, text));
@@ -40,6 +51,13 @@ export async function emitReport(flags: OutputFlags, produce: () => Promise<Repo
     failOn !== 'never' &&
     report.targets.some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, failOn)));
   process.exitCode ||= errors.length > 0 ? 1 : hasFindings ? 2 : 0;
+}
+
+async function checkOutputs({ output = [] }: OutputFlags, inputs: readonly string[]): Promise<void> {
+  for (const { file } of output) {
+    const { isBaseline, refuseOverwrite } = await import('./output-paths');
+    refuseOverwrite(file, isBaseline(file) ? [file] : inputs);
+  }
 }
 
 function withGapsAsErrors(report: Report): Report {

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import type { Report } from '../diagnose/report';
 import { mergeReports, readReport } from '../report/merge';
 import { DoctorError } from '../support/errors';
-import { withOutputFlags } from './flags';
+import { withOutputFlags } from './flags/output';
 import { emitReport, type OutputFlags } from './output';
 
 export function defineReport(command: Command): void {
   withOutputFlags(command.argument('<file...>', 'reports written with --format json')).action(
-    (files: string[], flags: OutputFlags) => emitReport(flags, async () => mergeReports(files.map(readOrComplain))),
+    (files: string[], flags: OutputFlags) =>
+      emitReport(flags, files, async () => mergeReports(files.map(readOrComplain))),
   );
 }
 

@@ -4,7 +4,8 @@ import { describeTarget } from '../report/summary';
 import { DoctorError } from '../support/errors';
 import { oneLine } from '../support/quote';
 import { hasTerminal, print } from './console';
-import { withAccessFlags, withWriteFlags } from './flags';
+import { withAccessFlags, withWriteFlags } from './flags/access';
+import { recordWrite } from './signals';
 
 type RestoreFlags = RestoreOptions & { readonly list?: boolean; readonly yes?: boolean };
 
@@ -16,7 +17,7 @@ export function defineRestore(command: Command): void {
     .option('--yes', 'do not ask')
     .option('--force', 'go ahead although the state has changed since that repair');
   withAccessFlags(withWriteFlags(command)).action((target: string, flags: RestoreFlags) =>
-    (flags.list ? list : putBack)({ ...flags, target, env: process.env }),
+    (flags.list ? list : putBack)({ ...flags, target, env: process.env, onWrite: recordWrite }),
   );
 }
 

@@ -2,15 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { Catalogue } from '../checkers/catalogue';
+import { DEPTH_RULES } from '../commands/conclude';
 import { testRule } from '../commands/rule-tester';
-import { REPLAY_RULES } from '../replay/rules';
 import { renderRule, renderRuleList } from '../report/rule-text';
 import type { Rule, RuleInfo } from '../rules/rule';
 import { scaffoldRule } from '../rules/scaffold';
 import { DoctorError } from '../support/errors';
 import { oneLine, shellWord } from '../support/quote';
 import { lookOf, print } from './console';
-import { repeatable } from './flags';
+import { repeatable } from './flags/values';
 
 interface RulesFlags {
   readonly rules?: string[];
@@ -45,7 +45,7 @@ async function rules(id: string | undefined, flags: RulesFlags): Promise<void> {
   const catalogue = await Catalogue.open(flags.rules);
   const all = flags.test && folder ? catalogue.userRules : await catalogue.all();
   const isChosen = (rule: RuleInfo): boolean => !id || rule.id === id || rule.id.startsWith(`${id}/`);
-  const chosen = [...all, ...(flags.test ? [] : Object.values(REPLAY_RULES))].filter(isChosen);
+  const chosen = [...all, ...(flags.test ? [] : DEPTH_RULES)].filter(isChosen);
   if (chosen.length === 0) throw new DoctorError(id ? `there is no rule ${id}.` : `there are no rules in ${folder}.`);
   if (flags.test) {
     if (!fixtures) throw new DoctorError('--test needs --rules DIR.');

@@ -1,24 +1,41 @@
-import type { Report, TargetReport } from '../diagnose/report';
-import type { CheckOptions } from './options';
-import { Run } from './run';
-import { suppressorFor } from './suppress';
-import { reportOn, type Target } from './target-report';
+import type { Depth } from '../diagnose/depth';
+import type { Report } from '../diagnose/report';
+import { failedTarget } from '../report/target-report';
+import { assess } from './assess';
+import { conclude } from './conclude';
+import { openDepths } from './depths';
+import { eachRoot } from './each-root';
+import { openExaminer } from './examiner';
+import { accessOf, type CheckOptions } from './options';
+import { openScope } from './scope';
 
 /** Examines each target. Never writes to a state. Throws a DoctorError only for a fault in the options. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
-  const run = await Run.start(options);
-  try {
-    return run.report(await run.forEachTarget(checkTarget));
-  } finally {
-    run.close();
-  }
+  return checkAt(await openDepths(options, accessOf(options).env), options);
 }
 
-async function checkTarget(target: Target): Promise<TargetReport> {
-  const { run, store } = target;
-  const context = run.contextFor(target);
-  const bytes = await store.read();
-  const examination = await run.examine(run.parse(bytes, store), context, target.place.root);
-  const suppress = await suppressorFor(target, context, examination);
-  return reportOn(target, context, examination, { suppress, noState: !bytes });
+export async function checkAt(depths: readonly Depth[], options: CheckOptions): Promise<Report> {
+  const { concurrency, onProgress, recursive, changedSince, workspace } = options;
+  // A search is meant to find everything, so it takes in every workspace.
+  const isSearch = (recursive || changedSince !== undefined) && workspace === undefined;
+  const access = accessOf({ ...options, allWorkspaces: options.allWorkspaces ?? isSearch });
+  const scope = await openScope(options, access.env);
+  const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
+  try {
+    const targets = await eachRoot({
+      roots: scope.roots,
+      repositories: scope.repositories,
+      access,
+      concurrency,
+      onProgress,
+      failed: failedTarget,
+      async work(target) {
+        const { examination, reportOn } = await assess(target, await target.store.read(), examiner, scope, options);
+        return reportOn(examination);
+      },
+    });
+    return conclude(targets, scope, examiner);
+  } finally {
+    examiner.close();
+  }
 }

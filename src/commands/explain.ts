@@ -1,6 +1,7 @@
 import { Catalogue } from '../checkers/catalogue';
 import type { Finding } from '../diagnose/report';
 import { cleanLog } from '../explain/clean-log';
+import type { ExplainedMatch, Explanation, LogSummary } from '../explain/explanation';
 import { factsOf, type LogFacts } from '../explain/log-facts';
 import { type LogMatch, matchRules } from '../explain/match';
 import { describeRange, rangesFor } from '../rules/ranges';
@@ -20,39 +21,6 @@ export interface ExplainOptions
   readonly log: string;
   /** A state file or a root module's directory in which to look for the guilty instances. */
   readonly state?: string;
-}
-
-export interface ExplainedMatch {
-  readonly rule: string;
-  readonly title: string;
-  readonly provider: string | null;
-  /** As the log gives it. */
-  readonly version: string | null;
-  readonly message: string;
-  readonly advice: string;
-  readonly link?: string;
-  /** From the state if one was given, else from the log. */
-  readonly addresses: readonly string[];
-}
-
-/** What the log shows. It holds none of the log's free text, which may quote secrets. */
-export interface LogSummary {
-  readonly crashed: readonly { readonly provider: string; readonly version: string | null }[];
-  readonly panic: { readonly kind: string | null; readonly frames: readonly string[] } | null;
-  readonly errors: number;
-  readonly addresses: readonly string[];
-  /** Instances that were only under way when the provider died. */
-  readonly bystanders: number;
-  /** The replay that would name the guilty instance. */
-  readonly command: string;
-}
-
-export interface Explanation {
-  /** The best first. */
-  readonly matches: readonly ExplainedMatch[];
-  readonly log: LogSummary;
-  /** Why the state could not be examined. */
-  readonly errors?: readonly string[];
 }
 
 export async function explain(options: ExplainOptions): Promise<Explanation> {

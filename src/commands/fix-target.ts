@@ -2,17 +2,24 @@
 import { writeFileSync } from 'node:fs';
 import type { Examination } from '../diagnose/diagnose';
 import type { Finding, TargetReport } from '../diagnose/report';
-import { keyOf, type TracedFinding, withoutPatch } from '../diagnose/traced-finding';
-import { planRepair } from '../repair/repair';
+import { keyOf, withoutPatch } from '../diagnose/traced-finding';
+import { commit, destinationFor, type WriteOptions, WrittenButLocked } from '../repair/commit';
+import { planRepair, type Repair } from '../repair/repair';
+import { asStored, type StoredState } from '../repair/stored-state';
+import { fingerprintOf } from '../report/publish';
+import type { ReportOptions } from '../report/target-report';
+import type { Target } from '../roots/target';
+import type { State } from '../state/model';
+import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
-import { refuseErroredState } from '../store/errored-state';
-import { attempt, DoctorError } from '../support/errors';
+import { beginBackup } from '../store/backups';
+import { attempt, DoctorError, describeError } from '../support/errors';
 import { sentences } from '../support/words';
-import type { CheckOptions } from './options';
-import { fingerprintOf } from './publish';
-import { suppressorFor } from './suppress';
-import { identify, reportOn, type Target } from './target-report';
+import { assess } from './assess';
+import type { Examiner } from './examiner';
+import type { Scope } from './scope';
 
+/** From this size it pays to write the backup while the repair is worked out. */
 const LARGE_BYTES = 2e6;
 
 /** A patch on offer. */
@@ -22,7 +29,7 @@ export interface Offer {
   preview(): string[];
 }
 
-export interface FixOptions extends Omit<CheckOptions, 'baseline' | 'writeBaseline'> {
+export interface RepairOptions extends WriteOptions, ReportOptions {
   /** Accept unsafe patches too. */
   readonly unsafe?: boolean;
   /** Patch only for these rules. A finding of severity `info` is patched only if its rule is named here. */
@@ -33,91 +40,143 @@ export interface FixOptions extends Omit<CheckOptions, 'baseline' | 'writeBaseli
   readonly recover?: (source: string) => boolean | Promise<boolean>;
   /** The plan will never be applied, so it need not be possible to write. */
   readonly dryRun?: boolean;
-  /** The plan will be applied at once, so a large state's backup can be written while the repair is worked out. */
-  readonly isUnattended?: boolean;
   /** Save the repaired state as this new file, and leave the target alone. */
   readonly writeTo?: string;
 }
 
 export interface PlannedTarget {
-  readonly before: TargetReport;
+  /** The state as it is, with `patched` saying what would change. */
+  readonly report: TargetReport;
+  /** Never rejects: a failure is the report's `error`. */
   write?(): Promise<TargetReport>;
+  /** Removes a backup that was begun for a write that never came. */
+  abandon?(): void;
 }
 
-export async function planTarget(target: Target, options: FixOptions): Promise<PlannedTarget> {
-  const { run, store } = target;
-  const context = run.contextFor(target);
-  const bytes = await readOrRecover(target, options);
-  const found = await run.examine(run.parse(bytes, store), context, target.place.root);
-  const suppress = await suppressorFor(target, context, found);
-  const before = await reportOn(target, context, found, { suppress, noState: !bytes });
+export async function planTarget(
+  target: Target,
+  examiner: Examiner,
+  scope: Scope,
+  options: RepairOptions,
+  isUnattended: boolean,
+): Promise<PlannedTarget> {
   const { only = [], decide = ({ finding }: Offer) => options.unsafe === true || finding.fix?.safety === 'safe' } =
     options;
+  const { bytes, notices } = await readOrRecover(target, options);
+  const { context, examination, suppress, reportOn } = await assess(target, bytes, examiner, scope, options);
+  const reportWith = async (latest: Examination): Promise<TargetReport> => withNotices(await reportOn(latest), notices);
   const isWanted = (finding: Finding): boolean =>
     (only.length > 0 ? only.includes(finding.rule) : finding.severity !== 'info') && !suppress(finding);
-  if (!bytes || found.error || !found.findings.some(({ patch, finding }) => patch && isWanted(finding)))
-    return { before };
+  if (!bytes || examination.error || !examination.findings.some(({ patch, finding }) => patch && isWanted(finding))) {
+    return { report: await reportWith(examination) };
+  }
 
-  const write = options.dryRun ? undefined : await writerFor(target, bytes, options, context.evidence.erroredState);
-  const where = { ...identify(target), lineage: before.lineage, serial: before.serial };
-  const repair = await planRepair(found, {
-    async examine(state) {
-      const examination = await run.examine(state, context, target.place.root);
-      if (examination.error) throw new DoctorError(examination.error);
-      return examination;
+  const { state } = examination;
+  const saver = options.dryRun ? undefined : await saverFor(target, asStored(state), options, isUnattended);
+  const offered = { ...target.identity, lineage: state.lineage, serial: String(state.serial) };
+  const repair = await planRepair(examination, {
+    async examine(patchedState) {
+      const latest = await examiner.examine(patchedState, context);
+      if (latest.error) throw new DoctorError(latest.error);
+      return latest;
     },
-    decide: (finding, preview) => isWanted(finding) && decide({ target: where, finding, preview }),
+    decide: (finding, preview) => isWanted(finding) && decide({ target: offered, finding, preview }),
     keepPreviews: options.dryRun === true,
+  }).catch((error) => {
+    saver?.abandon?.();
+    throw error;
   });
-  const reportWithdrawn = (examination: Examination): Promise<TargetReport> =>
-    reportOn(target, context, examination, {
-      suppress,
-      findings: examination.findings.map((d) => withdraw(d, repair.withdrawn)),
-    });
-  const repaired = repair.bytes;
+  const unwritten = await reportWith(withoutWithdrawn(examination, repair));
+  if (!repair.bytes) return { report: unwritten, abandon: saver?.abandon };
   const patched = options.brief
     ? repair.patched
-    : repair.patched.map((finding) => ({ ...finding, fingerprint: fingerprintOf(where.id, finding) }));
-  const unwritten = repair.withdrawn.size > 0 ? await reportWithdrawn(found) : before;
-  if (!repaired) return { before: unwritten };
-  const after = { ...(await reportWithdrawn(repair.after)), patched };
+    : repair.patched.map((finding) => ({ ...finding, fingerprint: fingerprintOf(target.identity.id, finding) }));
+  if (!saver) return { report: { ...unwritten, patched } };
+  const written = { ...(await reportWith(withoutWithdrawn(repair.after, repair))), patched, written: true };
+  // A plan that waits keeps only bytes: the parsed states of a whole fleet would not fit in memory.
+  const result = isUnattended ? repair.after.state : repair.bytes;
   return {
-    before: { ...unwritten, patched },
-    write: write && (async () => ({ ...after, backup: await write(repaired) })),
+    report: { ...unwritten, patched },
+    write: writing(saver, result, unwritten, written),
+    abandon: saver.abandon,
   };
 }
 
-function withdraw(traced: TracedFinding, withdrawn: ReadonlySet<string>): TracedFinding {
-  const { finding } = traced;
-  if (withdrawn.size === 0 || !withdrawn.has(keyOf(finding))) return traced;
-  const detail = sentences(finding.detail, '(no patch: the provider still fails on the patched instance)');
-  return withoutPatch({ ...traced, finding: { ...finding, detail } });
+const withNotices = (report: TargetReport, notices: readonly string[]): TargetReport =>
+  notices.length > 0 ? { ...report, notices: [...(report.notices ?? []), ...notices] } : report;
+
+function withoutWithdrawn(examination: Examination, { withdrawn }: Repair): Examination {
+  if (withdrawn.size === 0) return examination;
+  const findings = examination.findings.map((traced) => {
+    const reason = withdrawn.get(keyOf(traced.finding));
+    if (!reason) return traced;
+    const detail = sentences(traced.finding.detail, `(no patch: ${reason})`);
+    return withoutPatch({ ...traced, finding: { ...traced.finding, detail } });
+  });
+  return { ...examination, findings };
 }
 
-async function readOrRecover({ run, store }: Target, { recover }: FixOptions): Promise<Buffer | undefined> {
+async function readOrRecover(
+  { root, store }: Target,
+  options: RepairOptions,
+): Promise<{ bytes: Buffer | undefined; notices: string[] }> {
   const bytes = await store.read();
-  if (bytes?.[0] !== WRITE_MARKER || !(await recover?.(store.source))) return bytes;
-  const restoration = await (await import('../repair/restore')).planRestore(store, {});
-  await restoration.apply();
-  run.notices.push(`${store.source} was left half written, and has been recovered from ${restoration.backup}.`);
-  return store.read();
+  const isTorn = bytes?.[0] === WRITE_MARKER;
+  if (!isTorn || options.writeTo || !(await options.recover?.(store.source))) return { bytes, notices: [] };
+  const { planRestore } = await import('../repair/restore');
+  const restoration = await planRestore(store, root.folder, {});
+  await restoration.apply(options);
+  const notice = `${store.source} was left half written, and has been recovered from ${restoration.backup}.`;
+  return { bytes: await store.read(), notices: [notice] };
 }
 
-async function writerFor(
-  { run, store }: Target,
-  before: Buffer,
-  { writeTo, isUnattended }: FixOptions,
-  erroredState: string | undefined,
-): Promise<(after: Buffer) => Promise<string | undefined>> {
+interface Saver {
+  /** Returns `report` with where things were saved. */
+  save(after: State, report: TargetReport): Promise<TargetReport>;
+  abandon?(): void;
+}
+
+async function saverFor(
+  { root, store }: Target,
+  before: StoredState,
+  options: RepairOptions,
+  isUnattended: boolean,
+): Promise<Saver> {
+  const { writeTo } = options;
   if (writeTo) {
-    return async (after) => {
-      attempt(`write ${writeTo}`, () => writeFileSync(writeTo, after, { flag: 'wx', mode: 0o600, flush: true }));
-      run.notices.push(`The repaired state is in ${writeTo}. ${store.source} itself is unchanged.`);
-      return undefined;
+    return {
+      async save({ file }, report) {
+        attempt(`write ${writeTo}`, () => writeFileSync(writeTo, file, { flag: 'wx', mode: 0o600, flush: true }));
+        return withNotices(report, [`The repaired state is in ${writeTo}. ${store.source} itself is unchanged.`]);
+      },
     };
   }
-  refuseErroredState(erroredState, store.source);
-  const writer = await store.writer();
-  if (isUnattended && before.length > LARGE_BYTES) run.atClose(writer.anticipate?.(before));
-  return (after) => writer.write(before, after);
+  const destination = await destinationFor(store, root.folder);
+  const isLargeFile = store.file !== undefined && before.bytes.length > LARGE_BYTES;
+  const begunBackup = isUnattended && isLargeFile ? beginBackup(destination.writer.backups, before.bytes) : undefined;
+  return {
+    abandon: begunBackup?.abandon,
+    async save(after, report) {
+      const { backup } = await commit(destination, { before, after, begunBackup }, options);
+      return { ...report, backup };
+    },
+  };
+}
+
+function writing(
+  saver: Saver,
+  result: State | Buffer,
+  unwritten: TargetReport,
+  written: TargetReport,
+): () => Promise<TargetReport> {
+  return async () => {
+    try {
+      return await saver.save(Buffer.isBuffer(result) ? parseState(result, 'the patched state') : result, written);
+    } catch (error) {
+      const report = error instanceof WrittenButLocked ? { ...written, backup: error.write.backup } : unwritten;
+      return { ...report, error: describeError(error) };
+    } finally {
+      saver.abandon?.();
+    }
+  };
 }

@@ -1,7 +1,16 @@
 import type { Report, TargetReport } from '../diagnose/report';
+import { parseChoice } from '../evidence/provider-versions';
+import { failedTarget } from '../report/target-report';
 import { DoctorError } from '../support/errors';
-import { type FixOptions, type PlannedTarget, planTarget } from './fix-target';
-import { Run } from './run';
+import { conclude, DEPTH_RULES, isNamedBy } from './conclude';
+import { openDepths } from './depths';
+import { eachRoot } from './each-root';
+import { type Examiner, openExaminer } from './examiner';
+import { type PlannedTarget, planTarget, type RepairOptions } from './fix-target';
+import { accessOf, type CheckOptions } from './options';
+import { openScope } from './scope';
+
+export interface FixOptions extends Omit<CheckOptions, 'baseline' | 'writeBaseline'>, RepairOptions {}
 
 export interface FixPlan {
   /** The states as they are, with `patched` saying what would change. */
@@ -13,45 +22,66 @@ export interface FixPlan {
 }
 
 /** Works out and verifies the repairs in memory. */
-export async function planFixes(options: FixOptions = {}): Promise<FixPlan> {
+export const planFixes = (options: FixOptions = {}): Promise<FixPlan> => planAll(options, false);
+
+export const applyFixes = (plan: FixPlan): Promise<Report> => plan.apply();
+
+/** Repairs each state as soon as its repair is worked out, so that few are in memory at once. */
+export const fix = async (options: FixOptions = {}): Promise<Report> => (await planAll(options, true)).apply();
+
+async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixPlan> {
+  const access = accessOf(options);
   // A baseline is a list of what is still to be repaired.
-  const run = await Run.start({ ...options, baseline: false, writeBaseline: undefined });
+  const scope = await openScope({ ...options, baseline: false, writeBaseline: undefined }, access.env);
+  const depths = await openDepths(options, access.env);
+  const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
+  const closers = [examiner.close];
+  const discard = (): void => {
+    for (const close of closers.splice(0)) close();
+  };
   try {
-    await checkRuleIds(run, options.only);
-    const outcomes = await run.forEachTarget((target) => planTarget(target, options), options.decide ? 1 : undefined);
-    const planned = outcomes.map((outcome): PlannedTarget => ('before' in outcome ? outcome : { before: outcome }));
+    await checkRuleIds(examiner, options.only);
+    const choices = [...examiner.choices, ...(options.via ?? []).map(parseChoice)];
+    // A mistyped provider means that the states were judged at the wrong version, so writes wait until each is met.
+    let unmet = choices;
+    const planned = await eachRoot<PlannedTarget>({
+      roots: scope.roots,
+      repositories: scope.repositories,
+      access,
+      concurrency: options.decide ? 1 : options.concurrency,
+      onProgress: options.onProgress,
+      keepOpen: (close) => closers.push(close),
+      failed: (identity, error) => ({ report: failedTarget(identity, error) }),
+      async work(target) {
+        const { report, write, abandon } = await planTarget(target, examiner, scope, options, isUnattended);
+        unmet = unmet.filter((choice) => !isNamedBy(choice, report));
+        if (write && isUnattended && !options.writeTo && unmet.length === 0) return { report: await write() };
+        if (abandon) closers.push(abandon);
+        return { report, write };
+      },
+    });
     if (options.writeTo && planned.length > 1) throw new DoctorError('--write-to takes one state, not several.');
-    const report = run.report(planned.map(({ before }) => before));
-    return {
-      report,
-      discard: () => run.close(),
-      apply: () => writeAll(run, planned, report).finally(() => run.close()),
-    };
+    const reportOf = (targets: TargetReport[]): Report => conclude(targets, scope, { choices, depths });
+    const report = reportOf(planned.map(({ report }) => report));
+    const apply = async (): Promise<Report> => reportOf(await writeAll(planned, !report.errors));
+    return { report, discard, apply: () => apply().finally(discard) };
   } catch (error) {
-    run.close();
+    discard();
     throw error;
   }
 }
 
-export const applyFixes = (plan: FixPlan): Promise<Report> => plan.apply();
-
-async function checkRuleIds(run: Run, only: readonly string[] = []): Promise<void> {
-  const known = only.length > 0 ? await run.catalogue.all() : [];
-  const unknown = only.find((id) => !id.startsWith('replay/') && !known.some((rule) => rule.id === id));
+async function checkRuleIds({ catalogue }: Examiner, only: readonly string[] = []): Promise<void> {
+  const known = only.length > 0 ? [...(await catalogue.all()), ...DEPTH_RULES] : [];
+  const unknown = only.find((id) => !known.some((rule) => rule.id === id));
   if (unknown) throw new DoctorError(`there is no rule ${unknown}. \`tfdoctor rules\` lists them.`);
 }
 
-async function writeAll(run: Run, planned: readonly PlannedTarget[], report: Report): Promise<Report> {
+async function writeAll(planned: readonly PlannedTarget[], mayWrite: boolean): Promise<TargetReport[]> {
   const targets: TargetReport[] = [];
-  for (const { before, write } of planned) {
-    const unwritten = { ...before, patched: undefined };
-    try {
-      // A mistyped --provider means that the states were judged against the wrong version.
-      targets.push(write && !report.errors ? await write() : unwritten);
-    } catch (error) {
-      if (!(error instanceof DoctorError)) throw error;
-      targets.push({ ...unwritten, error: error.message });
-    }
+  for (const { report, write } of planned) {
+    if (!write) targets.push(report);
+    else targets.push(mayWrite ? await write() : { ...report, patched: undefined });
   }
-  return { ...run.report(targets), ...(report.errors && { errors: report.errors }) };
+  return targets;
 }

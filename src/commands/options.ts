@@ -1,32 +1,24 @@
-import type { PolicyOptions } from '../policy/policy';
-import type { ReplayOptions } from '../replay/replayer';
-import type { EvidenceOptions } from '../roots/evidence';
-import type { RootOptions } from '../roots/roots';
-import type { AccessOptions } from '../roots/stores';
+// The library's options. Each part is defined beside the code that uses it, and only that part is handed on.
+import type { ReportOptions } from '../report/target-report';
+import type { AccessOptions } from '../roots/access';
 import type { Environment } from '../support/environment';
-import type { SelectionOptions } from './selection';
+import type { DepthOptions } from './depths';
+import type { PaceOptions } from './each-root';
+import type { ExaminerOptions } from './examiner';
+import type { ScopeOptions } from './scope';
 
-export interface TargetOptions extends RootOptions, Omit<AccessOptions, 'env'> {
-  /** Passed to the user's own CLI. Default: this process's. */
+/** How to reach a root's state. */
+export interface TargetOptions extends Omit<AccessOptions, 'env'> {
+  /** The environment that Terraform would run in. Default: this process's. */
   readonly env?: Environment;
 }
 
 export interface CheckOptions
   extends TargetOptions,
-    SelectionOptions,
-    PolicyOptions,
-    EvidenceOptions,
-    Omit<ReplayOptions, 'env'> {
-  /** Also run each instance through the real provider. */
-  readonly replay?: boolean;
-  /** `SOURCE@VERSION` each. Default: the versions in each root's lock file. */
-  readonly providers?: readonly string[];
-  /** Folders with the user's own rules. */
-  readonly rules?: readonly string[];
-  /** How many roots to work on at once. Default 8. */
-  readonly concurrency?: number;
-  /** Told the size of each state, between reading and examining it. */
-  readonly onRead?: (byteCount: number) => void;
-  /** Leave out locations, fingerprints and previews, which only CI formats use. */
-  readonly brief?: boolean;
-}
+    ScopeOptions,
+    ExaminerOptions,
+    DepthOptions,
+    PaceOptions,
+    ReportOptions {}
+
+export const accessOf = (options: TargetOptions): AccessOptions => ({ ...options, env: options.env ?? process.env });

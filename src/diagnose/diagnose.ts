@@ -2,11 +2,13 @@ import type { Catalogue } from '../checkers/catalogue';
 import type { ConfigurationFiles } from '../evidence/configuration/model';
 import type { Evidence } from '../evidence/evidence';
 import { type JudgedVersion, judgedVersion, type ProviderChoice } from '../evidence/provider-versions';
+import type { BeforeBump } from '../roots/root';
 import { standingOf } from '../rules/ranges';
 import type { State } from '../state/model';
+import type { Store } from '../store/store';
 import { unique } from '../support/collections';
 import { BUILT_IN, displayName, isSameProvider, type Provider } from '../terraform/provider-address';
-import type { ProviderCoverage } from './report';
+import type { Coverage, NotPlanned, ProviderCoverage } from './report';
 import { type BoundRule, runRules } from './run-rules';
 import { rangesOf } from './severity';
 import { type TracedFinding, traceFindings, withoutPatch } from './traced-finding';
@@ -14,6 +16,11 @@ import { type TracedFinding, traceFindings, withoutPatch } from './traced-findin
 /** Everything that a state is judged with. */
 export interface ExaminationContext {
   readonly catalogue: Catalogue;
+  /** The root module's directory. */
+  readonly root: string;
+  /** Absent where a state is examined by itself, as in a rule's test. */
+  readonly store?: Store;
+  readonly beforeBump?: BeforeBump;
   readonly evidence: Evidence;
   readonly files: ConfigurationFiles;
   readonly choices: readonly ProviderChoice[];
@@ -32,6 +39,13 @@ export interface Examination {
   readonly providers: readonly ProviderInUse[];
   /** Why part of what was asked for could not be done. */
   readonly error?: string;
+  /** How many instances a forecast or a real plan has planned. Absent if there was neither. */
+  readonly planned?: { readonly instances: number; readonly by: NonNullable<Coverage['plannedBy']> };
+  readonly notPlanned?: readonly NotPlanned[];
+  /** What else was not looked at, each as a clause that follows "is not covered:". */
+  readonly gaps?: readonly string[];
+  /** What the report should say, beside findings. */
+  readonly notices?: readonly string[];
 }
 
 export async function diagnose(state: State, context: ExaminationContext): Promise<Examination> {

@@ -1,5 +1,7 @@
 // The report, as the library returns it and schemas/report.schema.json describes it.
-import type { Location } from '../evidence/evidence';
+import type { Location } from '../evidence/location';
+import type { Shard } from '../roots/selection';
+import type { TargetIdentity } from '../roots/target';
 import type { Safety } from '../rules/rule';
 import type { Path } from '../support/json';
 
@@ -59,9 +61,23 @@ export interface ProviderCoverage {
   readonly replay?: ReplayCoverage;
 }
 
+/** Part of a root that a forecast or a plan left out. */
+export interface NotPlanned {
+  /** A clause, such as "the variable size has no value". */
+  readonly reason: string;
+  /** A sentence that says how to cover it. */
+  readonly remedy: string;
+  /** Empty if the whole root is affected. */
+  readonly addresses: readonly string[];
+}
+
 export interface Coverage {
   readonly instances: number;
   readonly replayed: number;
+  /** Only after a forecast or a plan. */
+  readonly planned?: number;
+  readonly plannedBy?: 'forecast' | 'plan';
+  readonly notPlanned?: readonly NotPlanned[];
   readonly providers: readonly ProviderCoverage[];
   readonly workspacesNotExamined?: readonly string[];
   /** What `--require-coverage` fails on. */
@@ -79,19 +95,14 @@ export interface WayThrough {
   readonly passThrough: readonly string[];
 }
 
-export interface TargetReport {
-  readonly source: string;
-  /** The root module's directory, relative to the repository. */
-  readonly root: string;
-  /** Names the state in fingerprints and baselines. The same from any directory and on any machine. */
-  readonly id: string;
-  readonly workspace?: string;
-  readonly backend?: { readonly type: string; readonly key: string };
+export interface TargetReport extends TargetIdentity {
   readonly lineage?: string;
   readonly serial?: string;
   /** The root has never been applied. */
   readonly noState?: boolean;
   readonly error?: string;
+  /** Whether the patches in `patched` were written. */
+  readonly written?: boolean;
   /** Only after a write. */
   readonly backup?: string;
   readonly coverage: Coverage;
@@ -101,12 +112,8 @@ export interface TargetReport {
   /** How many findings were left out, and why. */
   readonly suppressed?: { readonly ignored?: number; readonly baseline?: number; readonly beforeBump?: number };
   readonly wayThrough: readonly WayThrough[];
-}
-
-export interface Shard {
-  /** From 1. */
-  readonly index: number;
-  readonly count: number;
+  /** Gathered into the report's own `notices` before it is returned. */
+  readonly notices?: readonly string[];
 }
 
 export interface Report {
@@ -116,6 +123,8 @@ export interface Report {
   readonly errors?: readonly string[];
   /** Stale ignores, recoveries and the like. They do not change the exit status. */
   readonly notices?: readonly string[];
+  /** How many directories `exclude` left out. */
+  readonly excluded?: number;
   /** The share of the roots that this report is of. */
   readonly shard?: Shard;
 }

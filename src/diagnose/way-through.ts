@@ -12,7 +12,7 @@ export function waysThrough(
   versionOf: (provider: Provider) => Version | undefined,
 ): WayThrough[] {
   const obstacles = findings.filter(
-    ({ rule, draft, ranges }) => !rule.id.startsWith('core/') && draft.certainty !== 'possible' && ranges.length > 0,
+    ({ rule, draft, ranges }) => rule.kind !== 'core' && draft.certainty !== 'possible' && ranges.length > 0,
   );
   return [...groupBy(obstacles, ({ provider }) => provider as Provider)].map(([provider, found]) => {
     const avoid = new Map<string, { range: VersionRange; rules: Set<string> }>();

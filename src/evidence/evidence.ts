@@ -4,11 +4,7 @@ import type { Json } from '../support/json';
 import type { Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
 import type { Configuration } from './configuration/model';
-
-export interface Location {
-  readonly file: string;
-  readonly line: number;
-}
+import type { Location } from './location';
 
 export interface LockedProvider {
   readonly provider: Provider;

@@ -35,11 +35,10 @@ export class Baseline {
   }
 
   /** Writes the file if that was asked for. Returns what there is to say. */
-  conclude(targets: readonly TargetReport[], hasReplayed: boolean): string[] {
+  conclude(targets: readonly TargetReport[], unrunRules: readonly string[]): string[] {
     const examined = targets.filter(({ error }) => !error);
     const ids = new Set(examined.map(({ id }) => id));
-    const isInReach = ({ target, rule }: Entry): boolean =>
-      ids.has(target) && (hasReplayed || !rule.startsWith('replay/'));
+    const isInReach = ({ target, rule }: Entry): boolean => ids.has(target) && !unrunRules.includes(rule);
     const entries = [...this.entries.values()];
     if (this.isToBeWritten)
       return [

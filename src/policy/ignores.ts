@@ -11,11 +11,12 @@ export interface IgnoreEntry {
 }
 
 /** What a run looked at. An entry that it could not have met is not stale. */
-export interface Scope {
+export interface Reach {
   readonly roots: readonly string[];
   /** The directories in which nothing was left out. */
   readonly tops: readonly string[];
-  readonly hasReplayed: boolean;
+  /** The ids of the rules whose depth was not asked for. */
+  readonly unrunRules: readonly string[];
 }
 
 export class Ignores {
@@ -46,13 +47,13 @@ export class Ignores {
     return matching.length > 0;
   }
 
-  staleNotices({ roots, tops, hasReplayed }: Scope): string[] {
+  staleNotices({ roots, tops, unrunRules }: Reach): string[] {
     const isWhole = tops.some((top) => !resolve(top).startsWith(resolve(dirname(this.file)) + sep));
     return this.entries.flatMap(({ rule, address, root, expires, hasExpired, isUsed, isAbout }) => {
       const entry = `${this.file}: the ignore of ${rule}${address ? ` at ${address}` : ''}`;
       if (hasExpired) return `${entry} expired on ${expires}, and no longer holds.`;
       const wasInReach = isWhole || (root !== undefined && !root.includes('*') && roots.some(isAbout));
-      const isStale = !isUsed && wasInReach && (hasReplayed || !rule.startsWith('replay/'));
+      const isStale = !isUsed && wasInReach && !unrunRules.some((id) => matchesWildcard(rule, id));
       return isStale ? `${entry} is stale: it matched nothing in this run.` : [];
     });
   }

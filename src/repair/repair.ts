@@ -4,12 +4,11 @@ import type { Finding } from '../diagnose/report';
 import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
-import { isStored, type Rewrite, rewriteState, withoutOverlaps } from '../state/rewrite';
+import { isStored, nextSerial, type Rewrite, rewriteState, withoutOverlaps } from '../state/rewrite';
 import { DoctorError } from '../support/errors';
 import { previewOf } from './preview';
 
 const MOST_ROUNDS = 50;
-const LAST_SERIAL = 2n ** 64n - 1n;
 
 export interface RepairSteps {
   examine(state: State): Promise<Examination>;
@@ -24,8 +23,8 @@ export interface Repair {
   readonly patched: readonly Finding[];
   /** What is left. */
   readonly after: Examination;
-  /** Findings whose patch the real provider showed to be no cure. */
-  readonly withdrawn: ReadonlySet<string>;
+  /** Why the patches of these findings were dropped, by the finding's key. */
+  readonly withdrawn: ReadonlyMap<string, string>;
 }
 
 export const rewriteFor = (state: State, { subject, patch }: TracedFinding): Rewrite => ({
@@ -33,24 +32,17 @@ export const rewriteFor = (state: State, { subject, patch }: TracedFinding): Rew
   edits: patch?.edits ?? [],
 });
 
-export function nextSerial(serial: bigint): bigint {
-  if (serial < LAST_SERIAL) return serial + 1n;
-  throw new DoctorError('the serial is at its maximum, so no later state can be written');
-}
-
 export async function planRepair(before: Examination, steps: RepairSteps): Promise<Repair> {
   const decisions = new Map<string, boolean>();
-  const withdrawn = new Set<string>();
+  const withdrawn = new Map<string, string>();
   for (;;) {
-    const repair = await patchUntilSettled(before, steps, decisions);
+    const { forProviders, ...repair } = await patchUntilSettled(before, steps, decisions);
     const failing = new Set(repair.after.findings.filter((d) => d.failedReplay).map((d) => objectOf(d.finding)));
-    const uncured = repair.patched.filter(
-      (finding) => !finding.rule.startsWith('core/') && failing.has(objectOf(finding)),
-    );
+    const uncured = forProviders.filter((finding) => failing.has(objectOf(finding)));
     if (uncured.length === 0) return { ...repair, withdrawn };
     for (const key of uncured.map(keyOf)) {
       decisions.set(key, false);
-      withdrawn.add(key);
+      withdrawn.set(key, 'the provider still fails on the patched instance');
     }
   }
 }
@@ -62,13 +54,15 @@ async function patchUntilSettled(
   before: Examination,
   { examine, decide, keepPreviews }: RepairSteps,
   decisions: Map<string, boolean>,
-): Promise<Omit<Repair, 'withdrawn'>> {
+): Promise<Omit<Repair, 'withdrawn'> & { forProviders: Finding[] }> {
   const patched: Finding[] = [];
+  // A core patch mends the file, and makes no promise about what a provider does with it.
+  const forProviders: Finding[] = [];
   let current = before;
   let bytes: Buffer | undefined;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const { state, findings } = current;
-    const accepted: (Rewrite & { finding: Finding })[] = [];
+    const accepted: (Rewrite & Pick<TracedFinding, 'finding' | 'rule'>)[] = [];
     for (const traced of findings.filter(({ patch }) => patch)) {
       const { finding } = traced;
       const rewrite = rewriteFor(state, traced);
@@ -76,9 +70,9 @@ async function patchUntilSettled(
       const question = `${keyOf(finding)} ${finding.fix?.safety}`;
       if (decisions.get(keyOf(finding)) === false) continue;
       if (!decisions.has(question)) decisions.set(question, await decide(finding, () => previewOf(state, rewrite)));
-      if (decisions.get(question)) accepted.push({ ...rewrite, finding });
+      if (decisions.get(question)) accepted.push({ ...rewrite, finding, rule: traced.rule });
     }
-    if (accepted.length === 0) return { bytes, patched, after: current };
+    if (accepted.length === 0) return { bytes, patched, forProviders, after: current };
 
     const applied = withoutOverlaps(accepted);
     bytes = rewriteState(state, applied, nextSerial(before.state.serial));
@@ -87,6 +81,7 @@ async function patchUntilSettled(
     for (const rewrite of applied) {
       const { finding } = rewrite;
       const fix = keepPreviews && finding.fix ? { ...finding.fix, preview: previewOf(state, rewrite) } : finding.fix;
+      if (rewrite.rule.kind !== 'core') forProviders.push(finding);
       patched.push({ ...finding, fix });
     }
     current = next;
@@ -105,7 +100,7 @@ function verify(applied: { finding: Finding }[], before: Examination, after: Exa
   const [was, is] = [tally(before.findings), tally(leftInState)];
   const uncured = applied.find(({ finding }) => (is.get(keyOf(finding)) ?? 0) >= (was.get(keyOf(finding)) ?? 0));
   const harm = after.findings.find(
-    ({ finding }) => finding.severity === 'error' && finding.rule.startsWith('core/') && !was.has(keyOf(finding)),
+    ({ finding, rule }) => finding.severity === 'error' && rule.kind === 'core' && !was.has(keyOf(finding)),
   );
   if (uncured) {
     throw new DoctorError(

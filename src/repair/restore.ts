@@ -2,13 +2,14 @@ import { type ContentChanges, compareContent } from '../state/content';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
-import { rewriteState } from '../state/rewrite';
+import { nextSerial, rewriteState } from '../state/rewrite';
 import { describeBackup, isReplacedBy, listBackups } from '../store/backups';
 import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { readBytes } from '../support/text';
 import { listOf } from '../support/words';
-import { nextSerial } from './repair';
+import { commit, destinationFor, type WriteOptions } from './commit';
+import { asStored, damagedState } from './stored-state';
 
 export interface RestoreChoice {
   /** Default: the newest. */
@@ -23,28 +24,29 @@ export interface Restoration extends Pick<Store, 'source' | 'workspace' | 'backe
   /** The serial that the restored state is given. */
   readonly serial: string;
   /** Writes. Returns where the replaced state was saved, or undefined if it already was the backup's. */
-  apply(): Promise<string | undefined>;
+  apply(options: WriteOptions): Promise<string | undefined>;
 }
 
-export async function planRestore(store: Store, choice: RestoreChoice): Promise<Restoration> {
+export async function planRestore(store: Store, root: string, choice: RestoreChoice): Promise<Restoration> {
   const { source, workspace, backend } = store;
   const bytes = await store.read();
   if (!bytes) throw new DoctorError(`${source} has no state to replace. Copy or push the backup there yourself.`);
-  const writer = await store.writer();
+  const destination = await destinationFor(store, root);
+  const { writer } = destination;
   const backup = choice.backup ? describeBackup(choice.backup) : listBackups(writer.backups)[0];
   if (!backup)
     throw new DoctorError(`there is no backup of ${source} in ${writer.backups.folder}. Name one with --backup.`);
   const saved = parseState(readBytes(backup.file), backup.file);
   const current = parseIfPossible(bytes);
 
-  // A state that does not parse may still show whose it is, and how far it had come.
-  const head = bytes.toString('latin1', 0, 1000);
-  const lineage = current?.lineage ?? /"lineage": ?"([\da-f-]{36})"/.exec(head)?.[1] ?? saved.lineage;
+  const stored = current ? asStored(current) : damagedState(bytes);
+  const { lineage = saved.lineage } = stored;
   if (lineage !== saved.lineage) {
     throw new DoctorError(`${backup.file} has another lineage than ${source}: it is the backup of a different state.`);
   }
   const isTorn = bytes[0] === WRITE_MARKER && !choice.backup;
-  const storedSerial = current?.serial ?? BigInt((!isTorn && /"serial": ?(\d+)/.exec(head)?.[1]) || 0);
+  // The serial in a torn file may be that of the write that never finished.
+  const storedSerial = isTorn ? 0n : stored.serial;
   const serial = nextSerial(storedSerial > saved.serial ? storedSerial : saved.serial);
   const restoration = { source, workspace, backend, backup: backup.file, lineage, serial: String(serial) };
   if (current && rewriteState(saved, [], current.serial).equals(rewriteState(current, [], current.serial))) {
@@ -56,7 +58,9 @@ export async function planRestore(store: Store, choice: RestoreChoice): Promise<
       : 'It does not load, so what would be lost is not known.';
     throw new DoctorError(`${source} has changed since ${backup.file} was made. ${loss} Pass --force to go ahead.`);
   }
-  return { ...restoration, apply: () => writer.write(bytes, rewriteState(saved, [], serial)) };
+  const after = parseState(rewriteState(saved, [], serial), backup.file, saved);
+  const change = { before: { ...stored, serial: storedSerial }, after, isEarlierVersion: true };
+  return { ...restoration, apply: async (options) => (await commit(destination, change, options)).backup };
 }
 
 function parseIfPossible(bytes: Buffer): State | undefined {

@@ -87,7 +87,7 @@ export function withChanges(
 }
 
 function isSameFault({ rule, draft, finding }: TracedFinding, { kind, path = [], output = '' }: Failure): boolean {
-  if (rule.id.startsWith('core/')) return false;
+  if (rule.kind === 'core') return false;
   const text = output.replace(/\s+/g, ' ');
   if (rule.signatures?.some((texts) => texts.every((part) => text.includes(part)))) return true;
   const isSameEffect = (draft.effect ?? rule.effect) === (kind === 'panic' ? 'panic' : 'error');

@@ -1,9 +1,10 @@
+import type { Depth } from '../diagnose/depth';
 import { type Examination, type ExaminationContext, isPatchable, type ProviderInUse } from '../diagnose/diagnose';
 import type { ReplayCoverage } from '../diagnose/report';
 import { type TracedFinding, withoutPatch } from '../diagnose/traced-finding';
 import { MOVED_BLOCK, typeAfterMoves } from '../evidence/configuration/moves';
 import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
-import { want } from '../provider/install/supply';
+import { want } from '../provider/install/wanted';
 import { canCutNetwork } from '../provider/sandbox';
 import type { Instance } from '../state/model';
 import { groupBy } from '../support/collections';
@@ -26,8 +27,9 @@ type BySubject = Map<TracedFinding['subject'], TracedFinding[]>;
 const lacksType = (outcome: Outcome): boolean => outcome.status === 'failed' && outcome.failure.kind === 'removed-type';
 
 /** Adds the real providers' verdicts to the rules'. */
-export class Replayer {
-  readonly via: readonly ProviderChoice[];
+export class Replayer implements Depth {
+  readonly kind = 'replay';
+  private readonly via: readonly ProviderChoice[];
   private readonly sessions: Sessions;
 
   constructor(private readonly options: ReplayOptions) {
@@ -36,10 +38,9 @@ export class Replayer {
   }
 
   /** A provider that cannot be had becomes an error of the examination, and hides nothing else. */
-  async replay(
+  async deepen(
     examination: Examination,
     context: ExaminationContext,
-    root: string,
     isWanted: (inUse: ProviderInUse) => boolean,
   ): Promise<Examination> {
     const bySubject: BySubject = groupBy(examination.findings, ({ subject }) => subject);
@@ -50,7 +51,7 @@ export class Replayer {
         .flatMap((resource) => resource.instances);
       if (instances.length === 0 || !isWanted(inUse)) return inUse;
       try {
-        const replay = await this.replayProvider(inUse, instances, bySubject, context, root);
+        const replay = await this.replayProvider(inUse, instances, bySubject, context);
         return { ...inUse, coverage: { ...inUse.coverage, replay } };
       } catch (error) {
         if (!(error instanceof DoctorError)) throw error;
@@ -77,8 +78,7 @@ export class Replayer {
     { provider, judged, coverage }: ProviderInUse,
     instances: readonly Instance[],
     bySubject: BySubject,
-    { evidence, files }: ExaminationContext,
-    root: string,
+    { evidence, files, root }: ExaminationContext,
   ): Promise<ReplayCoverage> {
     if (!judged) {
       const next = `Run \`terraform init\` in ${root}, or pass --provider ${coverage.provider}@VERSION.`;

@@ -9,6 +9,7 @@ const MORE = '--show-provider-output prints all that the provider said, which ma
 
 const rule = (slug: string, title: string, effect: Effect, message: string, advice: string): RuleInfo => ({
   id: `replay/${slug}`,
+  kind: 'replay',
   title,
   providers: [],
   effect,

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Cache } from '../provider/install/cache';
-import { installedFolder, type SupplyOptions, supply, type Wanted } from '../provider/install/supply';
+import { installedFolder, supply } from '../provider/install/supply';
+import type { SupplyOptions, Wanted } from '../provider/install/wanted';
 import { RunningProvider } from '../provider/provider';
 import { userFolder } from '../support/environment';
 import { Session } from './session';

@@ -1,4 +1,4 @@
-import type { ExplainedMatch, Explanation, LogSummary } from '../commands/explain';
+import type { ExplainedMatch, Explanation, LogSummary } from '../explain/explanation';
 import { oneLine } from '../support/quote';
 import { count, listOf, sentences } from '../support/words';
 import { type Look, wrap } from './terminal';

@@ -1,5 +1,5 @@
 import { type Finding, type Report, SEVERITIES, type Severity, type TargetReport } from '../diagnose/report';
-import type { Location } from '../evidence/evidence';
+import type { Location } from '../evidence/location';
 import { remember } from '../support/collections';
 import { formatPath } from '../support/json';
 import { oneLine } from '../support/quote';

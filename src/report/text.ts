@@ -83,10 +83,13 @@ function groupBlock({ first, members }: FindingGroup, line: (member: TargetFindi
 }
 
 function patchedBlocks(report: Report, line: (member: TargetFinding) => string, look: Look): string[][] {
-  const byPatch = groupBy(findingsOf(report, 'patched'), ({ finding }) => `${finding.fix?.safety}) ${finding.rule}`);
+  const byPatch = groupBy(
+    findingsOf(report, 'patched'),
+    ({ target, finding }) => `${target.written} ${finding.fix?.safety} ${finding.rule}`,
+  );
   const blocks = [...byPatch.values()].map((members) => {
     const { rule, fix } = members[0].finding;
-    const verb = fix?.preview ? 'Would patch' : 'Patched';
+    const verb = members[0].target.written ? 'Patched' : 'Would patch';
     return [
       `${look.paint('green', `${verb} (${fix?.safety}):`)} ${oneLine(fix?.summary ?? '')} ${look.paint('dim', `[${oneLine(rule)}]`)}`,
       ...capped(members, MOST_ADDRESSES, look, (member) => [

@@ -2,13 +2,13 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConfiguredBackend } from '../evidence/configuration/model';
-import { type BackendAccess, refusal } from '../store/cli/access';
-import { backendKey } from '../store/cli/backend-key';
+import { type BackendAccess, refusal } from '../store/through-cli/access';
+import { backendKey } from '../store/through-cli/backend-key';
 import { attempt, DoctorError } from '../support/errors';
 import { dataFolder, initialisedBackend } from '../terraform/root-layout';
+import type { AccessOptions } from './access';
 import { chooseCli } from './choose-cli';
 import { standIn } from './scratch-root';
-import type { AccessOptions } from './stores';
 
 export async function reachBackend(
   root: string,

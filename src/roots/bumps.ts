@@ -10,27 +10,22 @@ import { decodeText } from '../support/text';
 import { satisfies } from '../terraform/version';
 import type { Repositories } from './repository';
 import { Revision } from './revision';
-import type { Root } from './roots';
+import type { Root } from './root';
 
 const CONFIGURATION_FILES = ['*.tf', '*.tf.json', '*.tofu', '*.tofu.json'];
 const VERSION_LINE = '(^|[^_[:alnum:]])version"?[[:space:]]*[=:]';
-
-export interface BumpedRoot extends Root {
-  /** The lock file before the bump. */
-  readonly before: { readonly lockFile: readonly LockedProvider[] | undefined };
-}
 
 export async function bumpedRoots(
   places: readonly Root[],
   since: string,
   repositories: Repositories,
   env: Environment,
-): Promise<BumpedRoot[]> {
+): Promise<Root[]> {
   const histories = new Map<string, { revision: Revision; locks: Set<string>; constraints: Set<string> }>();
-  const bumped: BumpedRoot[] = [];
+  const bumped: Root[] = [];
   for (const place of places) {
-    const top = repositories.topOf(place.root);
-    if (!top) throw new DoctorError(`--changed-since needs a git repository, and ${place.root} is in none.`);
+    const top = repositories.topOf(place.folder);
+    if (!top) throw new DoctorError(`--changed-since needs a git repository, and ${place.folder} is in none.`);
     const { revision, locks, constraints } = remember(histories, top, () => {
       const revision = new Revision(top, since, env);
       return {
@@ -39,24 +34,24 @@ export async function bumpedRoots(
         constraints: revision.changedFolders(CONFIGURATION_FILES, VERSION_LINE),
       };
     });
-    const folder = repositories.folderPath(place.root);
+    const folder = repositories.folderPath(place.folder);
     let lockFile: LockedProvider[] | undefined;
     let isBumped = true;
     try {
-      const folders = constraints.size > 0 ? [place.root, ...place.files.calledFolders()] : [];
+      const folders = constraints.size > 0 ? [place.folder, ...place.files.calledFolders()] : [];
       const hasNewConstraint = folders.some((module) => constraints.has(repositories.folderPath(module)));
       if (!locks.has(folder) && !hasNewConstraint) continue;
-      const path = repositories.filePath(join(place.root, LOCK_FILE));
+      const path = repositories.filePath(join(place.folder, LOCK_FILE));
       const bytes = revision.read(path);
       lockFile = bytes && parseLockFile(decodeText(bytes), `${since}:${path}`);
-      const current = readLockFile(place.root);
+      const current = readLockFile(place.folder);
       isBumped =
         versionsOf(lockFile) !== versionsOf(current) || (hasNewConstraint && (await isHalfBumped(place, current)));
     } catch (error) {
       // A root whose files cannot be read is picked, so that examining it says why.
       if (!(error instanceof DoctorError)) throw error;
     }
-    if (isBumped) bumped.push({ ...place, before: { lockFile } });
+    if (isBumped) bumped.push({ ...place, beforeBump: { lockFile } });
   }
   return bumped;
 }

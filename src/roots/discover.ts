@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, normalize, relative, resolve, sep } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
 import { DoctorError, orElse } from '../support/errors';
-import { type Root, WORKSPACES_FOLDER } from './roots';
+import { type Root, WORKSPACES_FOLDER } from './root';
 
 const CACHES = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules', 'terraform.d', WORKSPACES_FOLDER]);
 
@@ -18,7 +18,7 @@ export function discoverRoots(top: string, isExcluded: (folder: string) => boole
 
   /** True if there is a Terragrunt unit in or under the folder. */
   function visit(folder: string): boolean {
-    const place = { kind: 'root', path: folder, root: folder, files: openConfiguration(folder) } as const;
+    const place = { kind: 'root', path: folder, folder, files: openConfiguration(folder) } as const;
     try {
       const entries = readdirSync(folder, { withFileTypes: true });
       const has = (name: string): boolean => entries.some((entry) => entry.name === name);
@@ -44,7 +44,7 @@ export function discoverRoots(top: string, isExcluded: (folder: string) => boole
   const called = new Set(
     undecided.length > 0 ? candidates.flatMap(({ files }) => orElse([], files.calledFolders)) : [],
   );
-  const isChild = ({ root, files }: Root): boolean =>
+  const isChild = ({ folder: root, files }: Root): boolean =>
     called.has(resolve(root)) ||
     (relative(top, root).split(sep).includes('modules') && !orElse(true, files.mayHaveBackend));
   const roots = candidates.filter((candidate) => candidate.isSure || !isChild(candidate));

@@ -36,7 +36,7 @@ export function gatherEvidence(
   shared: SharedEvidence,
   stateFile?: string,
   files = openConfiguration(root),
-): { evidence: Evidence; files: ConfigurationFiles } {
+): { root: string; evidence: Evidence; files: ConfigurationFiles } {
   const erroredState = erroredStateOf(root, stateFile);
-  return { evidence: { ...shared, lockFile: readLockFile(root), configuration: undefined, erroredState }, files };
+  return { root, evidence: { ...shared, lockFile: readLockFile(root), configuration: undefined, erroredState }, files };
 }

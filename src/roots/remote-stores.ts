@@ -1,10 +1,11 @@
 import type { ConfiguredBackend } from '../evidence/configuration/model';
-import { listWorkspaces } from '../store/cli/access';
-import { remoteStore } from '../store/cli/store';
+import { listWorkspaces } from '../store/through-cli/access';
+import { remoteStore } from '../store/through-cli/store';
 import { selectedWorkspace } from '../terraform/root-layout';
+import { namesTerragrunt } from '../terraform/user-cli';
+import type { AccessOptions, OpenRoot } from './access';
 import { reachBackend } from './backend';
 import { scratchFolder } from './scratch-root';
-import { type AccessOptions, namesTerragrunt, type OpenRoot } from './stores';
 import { reachUnit } from './terragrunt';
 import { pickWorkspaces } from './workspaces';
 

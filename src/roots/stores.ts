@@ -1,36 +1,17 @@
 // From a place to the stores of its states.
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { ConfiguredBackend } from '../evidence/configuration/model';
 import { fileStore, memoryStore } from '../store/local/store';
-import type { Store, StoreOptions } from '../store/store';
-import type { Environment } from '../support/environment';
+import type { Store } from '../store/store';
 import { attempt, DoctorError } from '../support/errors';
 import { dataFolder, initialisedBackend, selectedWorkspace, under } from '../terraform/root-layout';
-import { type Root, WORKSPACES_FOLDER } from './roots';
-import { pickWorkspaces, type WorkspaceOptions } from './workspaces';
-
-export interface AccessOptions extends StoreOptions, WorkspaceOptions {
-  /** The state that the target `-` stands for. */
-  readonly input?: () => Promise<Buffer>;
-  /** `terraform`, `tofu`, `terragrunt`, or a path to one of them. Default: what the root implies. */
-  readonly binary?: string;
-  /** Initialise the backend, in a scratch directory. */
-  readonly init?: boolean;
-  /** As for `init -backend-config`. Implies `init`. */
-  readonly backendConfig?: readonly string[];
-  readonly env: Environment;
-}
-
-export interface OpenRoot {
-  readonly stores: readonly Store[];
-  close?(): void;
-}
+import { namesTerragrunt } from '../terraform/user-cli';
+import type { AccessOptions, OpenRoot } from './access';
+import { type Root, WORKSPACES_FOLDER } from './root';
+import { pickWorkspaces } from './workspaces';
 
 const NO_BACKEND: ConfiguredBackend = { type: 'local', settings: {}, isEncrypted: false, standalone: {} };
-
-export const namesTerragrunt = ({ binary = '' }: Pick<AccessOptions, 'binary'>): boolean =>
-  basename(binary).startsWith('terragrunt');
 
 export async function openRoot(place: Root, options: AccessOptions): Promise<OpenRoot> {
   if (place.kind !== 'root' && options.workspace !== undefined) {
@@ -41,7 +22,7 @@ export async function openRoot(place: Root, options: AccessOptions): Promise<Ope
     if (!options.input) throw new DoctorError('the target "-" needs the option `input`.');
     return { stores: [memoryStore('standard input', options.input)] };
   }
-  const { root, files } = place;
+  const { folder: root, files } = place;
   const entries = attempt(`read ${root}`, () => readdirSync(root));
   const openRemote = async (backend?: ConfiguredBackend): Promise<OpenRoot> =>
     (await import('./remote-stores')).openRemote(root, backend, options);

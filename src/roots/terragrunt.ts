@@ -3,15 +3,15 @@ import { existsSync, rmSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
 import { LOCK_FILE } from '../evidence/lock-file';
-import { type BackendAccess, refusal } from '../store/cli/access';
-import { backendKey } from '../store/cli/backend-key';
+import { type BackendAccess, refusal } from '../store/through-cli/access';
+import { backendKey } from '../store/through-cli/backend-key';
 import { cleanUpOnce } from '../support/cleanup';
 import { DoctorError } from '../support/errors';
 import { parseJson, stringAt } from '../support/json';
 import { dataFolder, initialisedBackend } from '../terraform/root-layout';
 import { type Completion, UserCli } from '../terraform/user-cli';
+import type { AccessOptions } from './access';
 import { chooseCli } from './choose-cli';
-import type { AccessOptions } from './stores';
 
 const QUIET = {
   TG_NO_COLOR: 'true',

@@ -1,6 +1,7 @@
 // The contract of every rule, whether it is written in YAML or in TypeScript.
 import type { ConfigurationFiles, ConfiguredResource } from '../evidence/configuration/model';
-import type { Evidence, Location, PlannedChange } from '../evidence/evidence';
+import type { Evidence, PlannedChange } from '../evidence/evidence';
+import type { Location } from '../evidence/location';
 import type { Edit } from '../state/edits';
 import type { Instance, Resource, State } from '../state/model';
 import type { Path } from '../support/json';
@@ -15,9 +16,13 @@ export type Safety = 'safe' | 'unsafe';
 /** How sure the trigger makes the harm at an affected version: an error, a warning, or only a note. */
 export type Certainty = 'certain' | 'likely' | 'possible';
 
+/** What a rule is about, and so what runs it: the file itself, a provider's known fault, replay, or a plan. */
+export type RuleKind = 'core' | 'provider' | 'replay' | 'plan';
+
 export interface RuleInfo {
-  /** `<provider type>/<slug>`, `core/<slug>` or `replay/<slug>`. Never changes. */
+  /** `<provider type>/<slug>`, or `<kind>/<slug>` for the other kinds. Never changes. */
   readonly id: string;
+  readonly kind: RuleKind;
   readonly title: string;
   /** `namespace/type` of each provider. Empty for a rule about the file itself. */
   readonly providers: readonly string[];

@@ -1,5 +1,6 @@
 // Applies edits to the bytes of one JSON object. Every byte that an edit does not name stays as it was.
-import { type Path, startsWith } from '../support/json';
+import { DoctorError } from '../support/errors';
+import { formatPath, type Path, startsWith } from '../support/json';
 import { encodeJson, type PathEdit } from './edits';
 import { foldKey } from './fields';
 import { BACKSLASH, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
@@ -19,7 +20,7 @@ export function editObject(bytes: Buffer, edit: PathEdit): Buffer {
       return move(bytes, path, asSpelled(bytes, edit.to));
     case 'replace-text': {
       const string = existing(bytes, path);
-      if (bytes[string.start] !== QUOTE) throw new Error('the patched value is not a string');
+      if (bytes[string.start] !== QUOTE) throw new DoctorError(`cannot patch ${formatPath(path)}: it is not a string`);
       const [start, end] = [byteOffset(bytes, string, edit.start), byteOffset(bytes, string, edit.end)];
       return applySplices(bytes, [{ start, end, insert: Buffer.from(encodeJson(edit.text).slice(1, -1)) }]);
     }
@@ -35,7 +36,7 @@ function asSpelled(bytes: Buffer, path: Path): Path {
 
 function existing(bytes: Buffer, path: Path): Span {
   const span = spanAt(bytes, whole(bytes), path);
-  if (!span) throw new Error('the patched value does not exist');
+  if (!span) throw new DoctorError(`cannot patch ${formatPath(path)}: it does not exist`);
   return span;
 }
 
@@ -47,7 +48,7 @@ function set(bytes: Buffer, path: Path, value: Buffer): Buffer {
   const parent = spanAt(bytes, whole(bytes), parentPath);
   if (!parent || bytes[parent.start] === 0x6e) return set(bytes, parentPath, wrap(value, [step]));
   if (bytes[parent.start] !== (typeof step === 'string' ? OPEN_OBJECT : OPEN_ARRAY)) {
-    throw new Error('the patched value lies inside one of another type');
+    throw new DoctorError(`cannot set ${formatPath(path)}: ${formatPath(parentPath)} is of another type`);
   }
   const last = childrenOf(bytes, parent).at(-1);
   if (!last) return applySplices(bytes, [{ ...parent, insert: wrap(value, [step]) }]);

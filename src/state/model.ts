@@ -7,6 +7,8 @@ import { memberOf, parseSpan, spanAt, textOf } from './json-spans';
 
 /** A state file. Its resources and instances point into `bytes`, and their attributes stay there until asked for. */
 export interface State extends Span {
+  /** Exactly as stored. */
+  readonly file: Buffer;
   /** UTF-8 without a byte order mark, whatever the file was. */
   readonly bytes: Buffer;
   /** What the file's byte order mark said, if it had one. */

@@ -23,6 +23,7 @@ export function parseState(file: Buffer, source: string, earlier?: State): State
     const version = spans.has('version') ? textOf(bytes, spans.get('version') as Span) : undefined;
     if (version !== '4') throw new DoctorError(`${source} ${whyNotVersion4(version, fields)}`);
     return {
+      file,
       bytes,
       start,
       end: reader.json.end,

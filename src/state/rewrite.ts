@@ -1,4 +1,5 @@
 // The one place where patches become bytes.
+import { DoctorError } from '../support/errors';
 import { type Json, listAt } from '../support/json';
 import { editObject } from './edit-object';
 import { type Edit, encodeJson } from './edits';
@@ -10,6 +11,13 @@ import { applySplices, removals, type Splice } from './splice';
 export interface Rewrite {
   readonly target: Instance | Resource | State;
   readonly edits: readonly Edit[];
+}
+
+const LAST_SERIAL = 2n ** 64n - 1n;
+
+export function nextSerial(serial: bigint): bigint {
+  if (serial < LAST_SERIAL) return serial + 1n;
+  throw new DoctorError('the serial is at its maximum, so no later state can be written');
 }
 
 const drops = ({ edits }: Rewrite): boolean => edits.some(({ op }) => op === 'drop');

@@ -55,7 +55,6 @@ export const isReplacedBy = (backup: Backup, digest: string): boolean =>
 
 /** A backup that another thread is writing. The file gets its name only once it is whole and on the disk. */
 export interface BegunBackup {
-  readonly bytes: Buffer;
   /** Returns its path. */
   finish(digestOfResult: string): Promise<string>;
   abandon(): void;
@@ -71,7 +70,6 @@ export function beginBackup(place: BackupPlace, bytes: Buffer): BegunBackup {
   // `finish` reports the failure.
   written.catch(() => {});
   return {
-    bytes,
     abandon,
     async finish(digest) {
       try {

@@ -1,6 +1,8 @@
+import { DoctorError } from '../support/errors';
 import type { BackupPlace } from './backups';
+import type { LockHolder } from './lock-holder';
 
-/** Where one state is kept. */
+/** Where one state is kept. A store only moves bytes and takes its lock; repair/commit.ts makes every check. */
 export interface Store {
   /** Names the state in reports and errors. */
   readonly source: string;
@@ -10,25 +12,56 @@ export interface Store {
   readonly backend?: { readonly type: string; readonly key: string };
   /** The root's workspaces that this run leaves out. */
   readonly otherWorkspaces?: readonly string[];
+  /** What a report should say about how the state was reached. */
+  readonly notices?: readonly string[];
   /** Undefined if the root has never been applied. */
   read(): Promise<Buffer | undefined>;
   /** Throws if the state must not be written, and does so before anyone is asked about patches. */
   writer(): Promise<StateWriter>;
+  /** The versions that the storage itself keeps, newest first and without the current one. */
+  earlierVersions?(): Promise<StoredVersion[]>;
+  /** Who holds the lock now. Takes no lock and changes nothing. */
+  heldLock?(): Promise<LockHolder | undefined>;
+}
+
+export interface StoredVersion {
+  /** The storage's own name for it. */
+  readonly id: string;
+  /** ISO 8601. */
+  readonly time?: string;
+  read(): Promise<Buffer>;
 }
 
 export interface StateWriter {
   readonly backups: BackupPlace;
   /** Equal for two readings of the same stored state. */
   digest(bytes: Buffer): string;
-  /** Starts on the backup for a `write` that is likely to come. Returns what undoes that if none does. */
-  anticipate?(before: Buffer): () => void;
-  /** Backs `before` up and stores `after`, unless the state is no longer `before`. Returns the backup's path. */
-  write(before: Buffer, after: Buffer): Promise<string>;
+  /** Tries once. Throws `LockHeld` if someone else has the lock. */
+  lock(): Promise<LockedState>;
 }
 
+export interface LockedState {
+  /** Reads the state again, and says whether it is still `bytes`. */
+  holds(bytes: Buffer): Promise<boolean>;
+  /** Replaces what `holds` last read. Throws `Unwritten` if it is sure that nothing changed. */
+  write(bytes: Buffer): Promise<void>;
+  /** If this fails, its error says how to clear the lock. */
+  unlock(): Promise<void>;
+}
+
+/** A write that was refused, or never made. */
+export class Unwritten extends DoctorError {}
+
+export class LockHeld extends Unwritten {
+  constructor(readonly holder: LockHolder) {
+    super('the state is locked');
+  }
+}
+
+export const changedSinceRead = (source: string): Unwritten =>
+  new Unwritten(`${source} has changed since it was read. Nothing was written; run again.`);
+
 export interface StoreOptions {
-  /** How long to wait for a held lock, in seconds. Default 0. */
-  readonly lockTimeout?: number;
   /** Where backups go. Default: beside a local file, and the user's state directory for a remote one. */
   readonly backupDir?: string;
 }

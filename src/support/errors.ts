@@ -39,3 +39,13 @@ export function orElse<T>(fallback: T, read: () => T): T {
     return fallback;
   }
 }
+
+/** What to tell the user. The message of an unexpected error may quote a stored value, so only its kind is given. */
+export function describeError(error: unknown): string {
+  if (error instanceof DoctorError) return error.message;
+  const { syscall, path, name, stack } = error as NodeJS.ErrnoException;
+  if (syscall && path) return `cannot use ${path}: ${causeOf(error)}`;
+  return process.env.TFDOCTOR_DEBUG
+    ? `internal error: ${stack}`
+    : `internal error (${codeOf(error) ?? name}). Please report it; TFDOCTOR_DEBUG=1 shows where it happened.`;
+}

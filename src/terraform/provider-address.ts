@@ -1,4 +1,4 @@
-import { parseTraversal } from '../state/traversal';
+import { parseTraversal } from './traversal';
 
 export const TERRAFORM_REGISTRY = 'registry.terraform.io';
 export const OPENTOFU_REGISTRY = 'registry.opentofu.org';

@@ -64,6 +64,9 @@ export class UserCli {
   }
 }
 
+export const namesTerragrunt = ({ binary = '' }: { readonly binary?: string }): boolean =>
+  basename(binary).startsWith('terragrunt');
+
 function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);

@@ -32,7 +32,7 @@ test.each([
 
 test('the backup that a large state gets early is whole, or gone if nothing is written', async () => {
   const { root, file, original, backups } = brokenRoot([secret('a', { private: 'AAAA'.repeat(1e6) })]);
-  const lock = await lockState(file, 0);
+  const lock = lockState(file);
   expect((await tfdoctor(['fix', root, '--yes'])).code).toBe(1);
   lock.release();
   expect(readdirSync(root).length).toBe(3);
@@ -52,7 +52,7 @@ test('an errored.tfstate stops the write', async () => {
 
 test('a held lock stops the write, and --lock-timeout waits for it', async () => {
   const { root, file, read } = brokenRoot();
-  const lock = await lockState(file, 0);
+  const lock = lockState(file);
   const waiting = tfdoctor(['fix', root, '--yes', '--lock-timeout', '50s']);
   expect((await tfdoctor(['fix', root, '--yes'])).stderr).toContain(`is locked by process ${process.pid}`);
   expect(isBroken(read())).toBe(true);

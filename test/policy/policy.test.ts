@@ -97,7 +97,7 @@ describe('a baseline', () => {
   test('is never written over another kind of file', async () => {
     const cwd = estate();
     expect((await tfdoctor(['check', 'eu', '--write-baseline', 'eu/terraform.tfstate'], { cwd })).stderr).toContain(
-      'is not a baseline',
+      'is a state, and must not be written over',
     );
     expect(readFileSync(join(cwd, 'eu/terraform.tfstate'), 'utf8')).toBe(stateText(resources));
   });

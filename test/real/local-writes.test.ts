@@ -68,7 +68,7 @@ describe.each(['terraform', 'tofu'])('%s', (cli) => {
 
   test('is kept out by our lock, and refuses a half-written state', async () => {
     const { options, file } = await initialised();
-    const lock = await lockState(file, 0);
+    const lock = lockState(file);
     expect((await exec(cli, ['state', 'rm', 'kubectl_manifest.token'], options)).stderr).toContain(
       'Error acquiring the state lock',
     );

@@ -7,6 +7,7 @@ const REFUSED_FIRST: Path[] = [['pools', 0, 'size'], ['network_id'], ['firewall_
 export const inlinePoolUpdate: Rule = {
   id: 'civo/inline-pool-update',
   title: "Changing a cluster's inline node pool",
+  kind: 'provider',
   providers: ['civo/civo'],
   types: ['civo_kubernetes_cluster'],
   versions: [{ introduced: '1.0.17', fixed: '1.0.30' }],

@@ -31,6 +31,7 @@ const forget = (subject: Instance, risk: string): FindingDraft => {
 export const staleNodePool: Rule = {
   id: 'civo/stale-node-pool',
   title: 'A node pool in the state no longer exists',
+  kind: 'provider',
   providers: ['civo/civo'],
   types: ['civo_kubernetes_node_pool'],
   versions: [{ introduced: ADOPTS.introduced }],
@@ -87,6 +88,7 @@ function livePoolIds(
 export const adoptedNodePool: Rule = {
   id: 'civo/adopted-node-pool',
   title: "A node pool instance points at its cluster's own pool",
+  kind: 'provider',
   providers: ['civo/civo'],
   types: ['civo_kubernetes_cluster', 'civo_kubernetes_node_pool'],
   // The wrong id stays in the state whichever version comes next.

@@ -2,8 +2,8 @@ import type { VersionRange } from '../../rules/ranges';
 import type { Patch } from '../../rules/rule';
 import { parseSpan } from '../../state/json-spans';
 import type { State } from '../../state/model';
-import { parseTraversal } from '../../state/traversal';
 import { type Json, listAt, stringAt } from '../../support/json';
+import { parseTraversal } from '../../terraform/traversal';
 import { coreRule, REFUSED_ON_LOADING } from './core-rule';
 
 const UNTIL_1_4: VersionRange[] = [

@@ -1,7 +1,7 @@
 import type { Resource } from '../../state/model';
-import { configuredAddress, parseResourceReference } from '../../state/traversal';
 import { remember } from '../../support/collections';
 import { listOf } from '../../support/words';
+import { configuredAddress, parseResourceReference } from '../../terraform/traversal';
 import { coreRule } from './core-rule';
 
 interface Node {

@@ -1,4 +1,4 @@
-import { isName, unkeyedModule } from '../../state/traversal';
+import { isName, unkeyedModule } from '../../terraform/traversal';
 import { coreRule, LOADER } from './core-rule';
 
 export const invalidAddress = coreRule({

@@ -1,7 +1,7 @@
 import type { Patch } from '../../rules/rule';
 import { type Edit, setConstant } from '../../state/edits';
-import { parseResourceReference } from '../../state/traversal';
 import { remember } from '../../support/collections';
+import { parseResourceReference } from '../../terraform/traversal';
 import { coreRule, REFUSED_ON_LOADING } from './core-rule';
 
 export const malformedDependency = coreRule({

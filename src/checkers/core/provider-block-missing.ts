@@ -1,8 +1,8 @@
 // A resource that has left the configuration is destroyed with the provider configuration that its state names.
 import type { Configuration, ConfigurationFiles } from '../../evidence/configuration/model';
 import type { Resource } from '../../state/model';
-import { configuredAddress, unkeyedModule } from '../../state/traversal';
 import { formatProviderConfig, type ProviderConfig } from '../../terraform/provider-address';
+import { configuredAddress, unkeyedModule } from '../../terraform/traversal';
 import { coreRule } from './core-rule';
 
 /** The root's default configuration needs no block. */

@@ -11,6 +11,7 @@ const KEY_OR_ESCAPE = /stringData|\\(\\|u00[4-7])/;
 export const nullStringData: Rule = {
   id: 'kubectl/null-string-data',
   title: 'A Secret whose stringData is not a map',
+  kind: 'provider',
   providers: ['alekc/kubectl', 'froberg-co/kubectl'],
   types: ['kubectl_manifest'],
   versions: [

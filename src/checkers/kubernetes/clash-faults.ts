@@ -1,9 +1,9 @@
 import { type ConfigValue, configAt } from '../../evidence/configuration/model';
 import type { FindingDraft } from '../../rules/rule';
 import { Instance } from '../../state/model';
-import { parseResourceReference } from '../../state/traversal';
 import { groupBy } from '../../support/collections';
 import { formatPath } from '../../support/json';
+import { parseResourceReference } from '../../terraform/traversal';
 import { type Definitions, type Opening, shapeOf } from './definitions';
 import type { Manifests } from './manifests';
 import { type Collection, findClashes, type Shape } from './shapes';

@@ -12,6 +12,7 @@ const DETAILS: Record<Misfit, string> = {
 export const manifestTypeMismatch: Rule = {
   id: 'kubernetes/manifest-type-mismatch',
   title: "A manifest's stored value disagrees with its stored type",
+  kind: 'provider',
   providers: [KUBERNETES, ALPHA],
   types: [MANIFEST],
   effect: 'error',

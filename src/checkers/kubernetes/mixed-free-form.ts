@@ -30,6 +30,7 @@ const inEach =
 export const mixedFreeFormList: Rule = {
   id: 'kubernetes/mixed-free-form-list',
   title: 'Members of a list differ in the shape of a free-form field',
+  kind: 'provider',
   providers: [KUBERNETES, ALPHA],
   types: [MANIFEST],
   versions: [EVERY_ALPHA, UNTIL_TUPLES],
@@ -54,6 +55,7 @@ export const mixedFreeFormList: Rule = {
 export const mixedFreeFormMap: Rule = {
   id: 'kubernetes/mixed-free-form-map',
   title: 'Members of a map differ in the shape of a free-form field',
+  kind: 'provider',
   providers: [KUBERNETES, ALPHA],
   types: [MANIFEST],
   versions: [EVERY_ALPHA, { provider: KUBERNETES, introduced: '2.4.0', last: '3.1.0' }],

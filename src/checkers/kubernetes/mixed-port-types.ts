@@ -16,6 +16,7 @@ import {
 export const mixedPortTypes: Rule = {
   id: 'kubernetes/mixed-port-types',
   title: 'Members of a list differ in a field that takes a number or a name',
+  kind: 'provider',
   providers: [KUBERNETES, ALPHA],
   types: [MANIFEST],
   versions: [EVERY_ALPHA, UNTIL_TUPLES],

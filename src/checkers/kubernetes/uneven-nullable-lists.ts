@@ -10,6 +10,7 @@ import { OPEN, type Shape } from './shapes';
 export const unevenNullableLists: Rule = {
   id: 'kubernetes/uneven-nullable-lists',
   title: 'A map of nullable lists holds lists of different lengths',
+  kind: 'provider',
   providers: [ALPHA],
   types: [MANIFEST],
   versions: [{ introduced: '0.3.0', fixed: '0.5.0' }],

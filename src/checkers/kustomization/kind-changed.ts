@@ -1,8 +1,8 @@
 import type { FindingDraft, Rule } from '../../rules/rule';
 import type { Instance } from '../../state/model';
-import { configuredAddress } from '../../state/traversal';
 import { remember } from '../../support/collections';
 import { valueAt } from '../../support/json';
+import { configuredAddress } from '../../terraform/traversal';
 import { LOOKUP_PANIC, RESOURCE } from './lookup-panic';
 import { isSameKind, isSameName, nameIn, nameOf, type ObjectName, presenceIn } from './objects';
 

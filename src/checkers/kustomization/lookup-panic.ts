@@ -4,6 +4,7 @@ export const RESOURCE = 'kustomization_resource';
 
 /** To plan an update, the provider fetches the live object, puts up with a 404, and then serialises the nil result. */
 export const LOOKUP_PANIC = {
+  kind: 'provider',
   providers: ['kbst/kustomization'],
   types: [RESOURCE],
   versions: [{ introduced: '0.9.0-rc0', last: '0.9.8' }],

@@ -8,6 +8,7 @@ import { runsOf, type Samples } from './samples';
 export const newerSchemaRule = (type: string, source: string, samples: Samples): Rule => ({
   id: `${type}/newer-schema`,
   title: 'A newer provider wrote this instance',
+  kind: 'provider',
   providers: [source],
   effect: 'error',
   ordinary: true,

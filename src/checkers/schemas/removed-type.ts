@@ -24,6 +24,7 @@ export function removedTypeRule(type: string, providers: readonly string[], tabl
   return {
     id: `${type}/removed-type`,
     title: 'A release of the provider removes this resource type',
+    kind: 'provider',
     providers,
     types,
     effect: 'error',

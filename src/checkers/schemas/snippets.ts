@@ -1,8 +1,8 @@
 // HCL for objects whose type is gone. The snippets of one state can be pasted together into its root module.
 import { formatKey, type Instance, type Resource } from '../../state/model';
-import { isName, parseTraversal, unkeyedModule } from '../../state/traversal';
 import { printable, shellWord } from '../../support/quote';
 import { programOf } from '../../terraform/provider-address';
+import { isName, parseTraversal, unkeyedModule } from '../../terraform/traversal';
 import type { Removal } from './table';
 
 export type Cure = 'forget' | 'import' | 'move';

@@ -13,6 +13,7 @@ const HOW_TO_LIST =
 export const staleNodePool: Rule = {
   id: 'tanzu-mission-control/stale-node-pool',
   title: 'A node pool in the state no longer exists',
+  kind: 'provider',
   providers: ['vmware/tanzu-mission-control'],
   types: ['tanzu-mission-control_tanzu_kubernetes_cluster'],
   versions: [{ introduced: '1.4.0' }],

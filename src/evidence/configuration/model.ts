@@ -1,6 +1,6 @@
 import type { Path } from '../../support/json';
 import type { Provider } from '../../terraform/provider-address';
-import type { Location } from '../evidence';
+import type { Location } from '../location';
 
 /** Stands for whatever cannot be evaluated from the files alone. It is never a finding. */
 export const UNKNOWN = Symbol('unknown');

@@ -1,5 +1,5 @@
 import type { Resource } from '../../state/model';
-import { configuredAddress } from '../../state/traversal';
+import { configuredAddress } from '../../terraform/traversal';
 import type { Move } from './model';
 
 /** For `mayMention`. */

@@ -1,5 +1,5 @@
 // What the native and the JSON syntax have in common.
-import type { Location } from '../evidence';
+import type { Location } from '../location';
 import type { ConfigValue } from './model';
 
 export type Expression =

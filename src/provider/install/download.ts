@@ -2,13 +2,12 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { LOCK_FILE } from '../../evidence/lock-file';
-import { namesTerragrunt } from '../../roots/stores';
 import { cleanUpOnce } from '../../support/cleanup';
 import { attempt, DoctorError } from '../../support/errors';
 import { hclString } from '../../support/quote';
 import { programOf } from '../../terraform/provider-address';
-import { UserCli } from '../../terraform/user-cli';
-import type { SupplyOptions, Wanted } from './supply';
+import { namesTerragrunt, UserCli } from '../../terraform/user-cli';
+import type { SupplyOptions, Wanted } from './wanted';
 
 export async function download(wanted: Wanted, destination: string, options: SupplyOptions): Promise<void> {
   const { provider, version, hashes, name } = wanted;

@@ -57,7 +57,7 @@ export interface PatchDocument {
   edits: EditDocument[];
 }
 
-export interface RuleDocument extends Omit<RuleInfo, 'providers' | 'evidence'> {
+export interface RuleDocument extends Omit<RuleInfo, 'kind' | 'providers' | 'evidence'> {
   provider: string | string[];
   certainty?: Certainty;
   when?: Condition[];

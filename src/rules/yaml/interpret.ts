@@ -13,6 +13,7 @@ export function interpretRule(document: RuleDocument, patterns: PatternCompiler)
   let patcher: ReturnType<typeof compilePatch> | undefined;
   return {
     ...info,
+    kind: 'provider',
     providers: toList(provider),
     evidence: { links: [], ...evidence },
     create({ report, version }) {

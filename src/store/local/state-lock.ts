@@ -3,11 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { cleanUpOnce } from '../../support/cleanup';
 import { attempt, causeOf, DoctorError } from '../../support/errors';
 import { type Json, parseJson, stringAt } from '../../support/json';
-import { describeLock } from '../lock-holder';
+import { LockHeld } from '../store';
 import { tryLock } from './file-lock';
 
 export interface StateLock {
@@ -15,7 +14,8 @@ export interface StateLock {
   release(): void;
 }
 
-export async function lockState(file: string, timeoutSeconds: number): Promise<StateLock> {
+/** Throws `LockHeld` if someone else has it. */
+export function lockState(file: string): StateLock {
   const infoFile = join(dirname(file), `.${basename(file).replace(/^\./, '')}.lock.info`);
   const descriptor = attempt(`open ${file} for writing`, () => openSync(file, 'r+'));
   let ownsInfo = false;
@@ -24,11 +24,7 @@ export async function lockState(file: string, timeoutSeconds: number): Promise<S
     closeSync(descriptor);
   });
   try {
-    const deadline = Date.now() + timeoutSeconds * 1000;
-    while (!lock(file, descriptor)) {
-      if (Date.now() >= deadline) throw heldError(file, infoFile);
-      await setTimeout(100);
-    }
+    if (!lock(file, descriptor)) throw heldError(infoFile);
     // Without the info file, a Terraform run with -lock-timeout gives up instead of waiting.
     attempt(`write ${infoFile}`, () => {
       rmSync(infoFile, { force: true });
@@ -37,7 +33,7 @@ export async function lockState(file: string, timeoutSeconds: number): Promise<S
     });
     const [opened, named] = [fstatSync(descriptor), statSync(file, { throwIfNoEntry: false })];
     if (opened.ino !== named?.ino || opened.dev !== named.dev) {
-      throw new DoctorError(`${file} was replaced while we waited for its lock. Nothing was written; run again.`);
+      throw new DoctorError(`${file} was replaced while we took its lock. Nothing was written; run again.`);
     }
     return { descriptor, release };
   } catch (error) {
@@ -65,7 +61,7 @@ const infoFor = (file: string): Json => ({
   Path: file,
 });
 
-function heldError(file: string, infoFile: string): DoctorError {
+function heldError(infoFile: string): DoctorError {
   let info: Json | undefined;
   try {
     info = parseJson(readFileSync(infoFile, 'utf8'));
@@ -77,5 +73,5 @@ function heldError(file: string, infoFile: string): DoctorError {
     operation: stringAt(info, 'Operation'),
     created: stringAt(info, 'Created'),
   };
-  return new DoctorError(`${file} ${describeLock(holder)}. Nothing was written. Wait, or pass --lock-timeout.`);
+  return new LockHeld(holder);
 }

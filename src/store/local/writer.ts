@@ -1,50 +1,41 @@
 // Writes in place. Renaming a new file over the old would lose the result of an apply that is waiting for the lock.
-import { fdatasyncSync, fstatSync, ftruncateSync, lstatSync, readSync, realpathSync, rmSync, writeSync } from 'node:fs';
+import { fdatasyncSync, fstatSync, ftruncateSync, lstatSync, readSync, realpathSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { WRITE_MARKER } from '../../state/refusals';
 import { causeOf, DoctorError } from '../../support/errors';
 import { sha256 } from '../../support/hash';
-import { shellWord } from '../../support/quote';
-import { type BegunBackup, baseFor, beginBackup } from '../backups';
-import type { StateWriter, StoreOptions } from '../store';
+import { baseFor } from '../backups';
+import { type StateWriter, type StoreOptions, Unwritten } from '../store';
 import { lockState } from './state-lock';
 
-export function localWriter(file: string, { lockTimeout = 0, backupDir }: StoreOptions): StateWriter {
+export function localWriter(file: string, { backupDir }: StoreOptions): StateWriter {
   const real = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? realpathSync(file) : file;
   // Most states are called terraform.tfstate, so in a shared folder each needs one of its own.
   const folder = backupDir ? join(backupDir, `local-${sha256(realpathSync(file)).slice(0, 12)}`) : dirname(real);
-  const backups = { folder, base: baseFor(real) };
-  let early: BegunBackup | undefined;
   return {
-    backups,
+    backups: { folder, base: baseFor(real) },
     digest: sha256,
-    anticipate(before) {
-      early = beginBackup(backups, before);
-      return early.abandon;
-    },
-    async write(before, after) {
-      const { descriptor, release } = await lockState(file, lockTimeout);
-      try {
-        if (!holds(descriptor, before)) {
-          throw new DoctorError(`${file} has changed since it was read. Nothing was written; run again.`);
-        }
-        const backup = await (early?.bytes === before ? early : beginBackup(backups, before)).finish(sha256(after));
-        try {
-          reserve(descriptor, before.length, after.length);
-        } catch (error) {
-          rmSync(backup);
-          throw new DoctorError(`cannot write ${file}: ${causeOf(error)}. The state was not changed.`);
-        }
-        try {
-          overwrite(descriptor, after);
-        } catch (error) {
-          const next = `The old state is in ${backup}. Put it back with: tfdoctor restore ${shellWord(file)}`;
-          throw new DoctorError(`cannot write ${file}: ${causeOf(error)}. ${next}`);
-        }
-        return backup;
-      } finally {
-        release();
-      }
+    async lock() {
+      const { descriptor, release } = lockState(file);
+      let readBack: Buffer | undefined;
+      return {
+        // `overwrite` has already read a write back, before it made the file loadable again.
+        holds: async (bytes) => bytes === readBack || holds(descriptor, bytes),
+        async write(bytes) {
+          try {
+            reserve(descriptor, fstatSync(descriptor).size, bytes.length);
+          } catch (error) {
+            throw new Unwritten(`cannot write ${file}: ${causeOf(error)}. The state was not changed.`);
+          }
+          try {
+            overwrite(descriptor, bytes);
+          } catch (error) {
+            throw new DoctorError(`cannot write ${file}: ${causeOf(error)}.`);
+          }
+          readBack = bytes;
+        },
+        unlock: async () => release(),
+      };
     },
   };
 }

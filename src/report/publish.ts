@@ -3,14 +3,15 @@ import type { Examination, ExaminationContext } from '../diagnose/diagnose';
 import type { Finding } from '../diagnose/report';
 import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
 import type { Configuration } from '../evidence/configuration/model';
-import type { Location } from '../evidence/evidence';
+import type { Location } from '../evidence/location';
 import { lockedEntry } from '../evidence/provider-versions';
 import { previewOf } from '../repair/preview';
 import { rewriteFor } from '../repair/repair';
+import type { Repositories } from '../roots/repository';
+import type { Target } from '../roots/target';
 import { remember } from '../support/collections';
 import { sha256 } from '../support/hash';
 import { isSameProvider } from '../terraform/provider-address';
-import type { Target } from './target-report';
 
 /** No report shows more of one rule, and a preview costs more than the finding. */
 const MOST_PREVIEWS = 10;
@@ -20,8 +21,8 @@ export const fingerprintOf = (targetId: string, finding: Finding): string =>
   sha256(`${targetId}\0${keyOf(finding)}`).slice(0, 32);
 
 export async function publisher(
-  { run, store }: Target,
-  targetId: string,
+  { store, identity }: Target,
+  repositories: Repositories,
   { evidence, files }: ExaminationContext,
   { state, findings }: Examination,
 ): Promise<(traced: TracedFinding) => Finding> {
@@ -35,8 +36,10 @@ export async function publisher(
   const blocks = new Map(configuration?.resources.map(({ address, location }) => [address, location]));
   const fallback = store.file ? { file: store.file, line: 1 } : evidence.lockFile?.[0]?.location;
   const locate = (traced: TracedFinding): Location | undefined => {
-    const { provider, draft, finding } = traced;
+    const { provider, rule, draft, finding } = traced;
     return (
+      // A plan knows the very line to edit.
+      (rule.kind === 'plan' ? draft.location : undefined) ??
       lockLine(traced) ??
       configuration?.requirements.find((entry) => provider && isSameProvider(entry.provider, provider))?.location ??
       draft.location ??
@@ -50,13 +53,13 @@ export async function publisher(
   return (traced) => {
     const { finding } = traced;
     const at = locate(traced);
-    const location = at && remember(published, at, () => ({ file: run.repositories.filePath(at.file), line: at.line }));
+    const location = at && remember(published, at, () => ({ file: repositories.filePath(at.file), line: at.line }));
     const shown = previews.get(finding.rule) ?? 0;
     let { fix } = finding;
     if (fix && shown < MOST_PREVIEWS) {
       previews.set(finding.rule, shown + 1);
       fix = { ...fix, preview: previewOf(state, rewriteFor(state, traced)) };
     }
-    return { ...finding, location, fingerprint: fingerprintOf(targetId, finding), fix };
+    return { ...finding, location, fingerprint: fingerprintOf(identity.id, finding), fix };
   };
 }

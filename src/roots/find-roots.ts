@@ -1,19 +1,9 @@
-// From the command line's targets to the places to look at.
+// From the command line's targets to the roots to look at.
 import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
-import type { ConfigurationFiles } from '../evidence/configuration/model';
 import { DoctorError, orElse } from '../support/errors';
-
-export const WORKSPACES_FOLDER = 'terraform.tfstate.d';
-
-export interface Root {
-  readonly kind: 'file' | 'input' | 'root';
-  readonly path: string;
-  /** Where its lock file and configuration are. */
-  readonly root: string;
-  readonly files: ConfigurationFiles;
-}
+import { type Root, WORKSPACES_FOLDER } from './root';
 
 export interface RootOptions {
   /** State files, root modules' directories, or `-` for `input`. Default: the current directory. */
@@ -44,7 +34,7 @@ export async function findRoots(options: RootOptions, isExcluded?: (folder: stri
 }
 
 function rootOf(path: string, givenRoot: string | undefined): Root {
-  const at = (kind: Root['kind'], root: string): Root => ({ kind, path, root, files: openConfiguration(root) });
+  const at = (kind: Root['kind'], folder: string): Root => ({ kind, path, folder, files: openConfiguration(folder) });
   if (path === '-') return at('input', givenRoot ?? '.');
   if (isDirectory(path)) return at('root', normalize(path).replace(/(?<=.)\/$/, ''));
   const folder = dirname(path);

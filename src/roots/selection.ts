@@ -1,11 +1,22 @@
-// Which places one run looks at.
-import type { Shard } from '../diagnose/report';
-import type { Config } from '../policy/config';
-import type { BumpedRoot } from '../roots/bumps';
-import type { Repositories } from '../roots/repository';
-import { findRoots, type Root, type RootOptions } from '../roots/roots';
+// Which roots one command looks at.
+
 import type { Environment } from '../support/environment';
 import { DoctorError } from '../support/errors';
+import { findRoots, type RootOptions } from './find-roots';
+import type { Repositories } from './repository';
+import type { Root } from './root';
+
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly count: number;
+}
+
+/** The config file's part in a selection. */
+interface Config {
+  readonly folder: string;
+  readonly exclude: readonly string[];
+}
 
 export interface SelectionOptions extends RootOptions {
   /** Globs of directories that `recursive` leaves out, relative to the current directory. */
@@ -17,7 +28,12 @@ export interface SelectionOptions extends RootOptions {
 }
 
 export interface Selection {
-  readonly places: readonly (Root | BumpedRoot)[];
+  readonly roots: readonly Root[];
+  readonly shard?: Shard;
+  /** How many directories the exclusions left out. */
+  readonly excluded: number;
+  /** What a report should say about the selection. */
+  readonly notices?: readonly string[];
   /** Found, but another shard's or not bumped. */
   readonly passedOver: readonly Root[];
   /** The directories that were searched, or else the roots. */
@@ -34,18 +50,21 @@ export async function selectRoots(
   if (shard && !(shard.index >= 1 && shard.index <= shard.count))
     throw new DoctorError(`there is no shard ${shard.index} of ${shard.count}.`);
   const recursive = options.recursive || changedSince !== undefined;
-  const found = await findRoots(
-    { ...options, recursive },
-    recursive ? await exclusion(options.exclude, config) : undefined,
-  );
+  const isExcluded = recursive ? await exclusion(options.exclude, config) : undefined;
+  let excluded = 0;
+  const found = await findRoots({ ...options, recursive }, (folder) => {
+    const isLeftOut = isExcluded?.(folder) ?? false;
+    if (isLeftOut) excluded++;
+    return isLeftOut;
+  });
   const picked =
     changedSince === undefined
       ? found
-      : await (await import('../roots/bumps')).bumpedRoots(found, changedSince, repositories, env);
+      : await (await import('./bumps')).bumpedRoots(found, changedSince, repositories, env);
   const places = shard ? picked.filter((_, at) => at % shard.count === shard.index - 1) : picked;
   const paths = new Set(places.map(({ path }) => path));
-  const tops = recursive ? (options.targets?.length ? options.targets : ['.']) : found.map(({ root }) => root);
-  return { places, passedOver: found.filter(({ path }) => !paths.has(path)), tops };
+  const tops = recursive ? (options.targets?.length ? options.targets : ['.']) : found.map(({ folder }) => folder);
+  return { roots: places, shard, excluded, passedOver: found.filter(({ path }) => !paths.has(path)), tops };
 }
 
 async function exclusion(

@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { parseSeconds, repeatable } from './values';
+
+export const withDepthFlags = (command: Command): Command =>
+  command
+    .optionsGroup('Replay:')
+    .option('--replay', 'also run each instance through the real provider')
+    .option('--plugin-dir <dir>', 'take providers from here, and download none; repeatable', repeatable)
+    .option(
+      '--replay-timeout <duration>',
+      'how long the provider may take over one instance (default: 30s)',
+      parseSeconds,
+    )
+    .option('--show-provider-output', 'print all that a failing provider said, which may quote secrets');

@@ -1,0 +1,24 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FORMATS, type Format } from '../../report/formats';
+import type { OutputFlags } from '../output';
+
+function parseOutput(value: string, previous: OutputFlags['output'] = []): OutputFlags['output'] {
+  const [, format = '', file = ''] = /^([^=]*)=(.+)$/s.exec(value) ?? [];
+  if (!Object.hasOwn(FORMATS, format)) {
+    throw new InvalidArgumentError(`Expected NAME=FILE, where NAME is one of ${Object.keys(FORMATS).join(', ')}.`);
+  }
+  return [...previous, { format: format as Format, file }];
+}
+
+export const withOutputFlags = (command: Command): Command =>
+  command
+    .optionsGroup('Output:')
+    .addOption(new Option('--format <name>', 'what to print').choices(Object.keys(FORMATS)).default('text'))
+    .option('--output <name=file>', 'also write a report to a file; repeatable', parseOutput)
+    .addOption(
+      new Option('--fail-on <severity>', 'exit 2 from this severity up')
+        .choices(['error', 'warning', 'never'])
+        .default('warning'),
+    )
+    .option('--require-coverage', 'exit 1 if a state is missing, a version unknown, or an instance not replayed')
+    .option('--verbose', 'list every instance');

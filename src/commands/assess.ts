@@ -1,0 +1,31 @@
+// The step that `check`, `fix` and `plan` share: from one state to its report.
+import type { Examination, ExaminationContext } from '../diagnose/diagnose';
+import type { TargetReport } from '../diagnose/report';
+import { type Suppressor, suppressorFor } from '../policy/suppress';
+import { type ReportOptions, reportOn } from '../report/target-report';
+import type { Target } from '../roots/target';
+import type { Examiner } from './examiner';
+import type { Scope } from './scope';
+
+export interface Assessed {
+  readonly context: ExaminationContext;
+  readonly examination: Examination;
+  readonly suppress: Suppressor;
+  /** The report on this examination, or on a later one of the same target. */
+  reportOn(examination: Examination): Promise<TargetReport>;
+}
+
+/** `bytes` is undefined for a root that was never applied. */
+export async function assess(
+  target: Target,
+  bytes: Buffer | undefined,
+  examiner: Examiner,
+  { policy, repositories }: Scope,
+  { brief, workspace }: ReportOptions,
+): Promise<Assessed> {
+  const context = await examiner.contextFor(target);
+  const examination = await examiner.examine(examiner.parse(bytes, target.store.source), context);
+  const suppress = await suppressorFor(target, policy, context, examination, examiner.examine);
+  const subject = { target, context, suppress, repositories, noState: !bytes };
+  return { context, examination, suppress, reportOn: (latest) => reportOn(subject, latest, { brief, workspace }) };
+}

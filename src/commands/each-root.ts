@@ -1,0 +1,70 @@
+// The one loop over roots. Whatever goes wrong in one root, the others still get their turn.
+
+import type { AccessOptions } from '../roots/access';
+import type { Repositories } from '../roots/repository';
+import type { Root } from '../roots/root';
+import { openRoot } from '../roots/stores';
+import { identify, type Target, type TargetIdentity } from '../roots/target';
+import type { Store } from '../store/store';
+import { mapLimited } from '../support/concurrency';
+import { describeError } from '../support/errors';
+import { letSignalsIn } from '../support/interruption';
+
+export interface PaceOptions {
+  /** How many roots to work on at once. Default 8. */
+  readonly concurrency?: number;
+  /** Told what is under way, in a few words. */
+  readonly onProgress?: (status: string) => void;
+}
+
+export interface RootLoop<T> extends PaceOptions {
+  readonly roots: readonly Root[];
+  readonly repositories: Repositories;
+  readonly access: AccessOptions;
+  /** Called for each state of each root. */
+  work(target: Target): Promise<T>;
+  /** Gives the result for a state, or a whole root, at which something went wrong. */
+  failed(identity: TargetIdentity, error: string): T;
+  /** For work that uses its stores after the loop. It is handed what closes them. */
+  keepOpen?(close: () => void): void;
+}
+
+/** The results come in the order of the roots. */
+export async function eachRoot<T>(loop: RootLoop<T>): Promise<T[]> {
+  const { roots, concurrency = 8, onProgress } = loop;
+  let done = 0;
+  const results = await mapLimited(roots, concurrency, async (root) => {
+    if (done > 0) await letSignalsIn();
+    const results = await inRoot(root, loop);
+    done++;
+    if (roots.length > 1) onProgress?.(`${done} of ${roots.length} roots`);
+    return results;
+  });
+  return results.flat() as T[];
+}
+
+async function inRoot<T>(root: Root, { repositories, access, work, failed, keepOpen }: RootLoop<T>): Promise<T[]> {
+  const failure = (error: unknown, store?: Store): T => {
+    const identity = identify(root, store, repositories);
+    return failed(
+      identity,
+      describeError(error).replace(/^internal error/, (text) => `${identity.source}: ${text}`),
+    );
+  };
+  const results: T[] = [];
+  try {
+    const { stores, close } = await openRoot(root, access);
+    if (close) keepOpen?.(close);
+    for (const store of stores) {
+      try {
+        results.push(await work({ root, store, identity: identify(root, store, repositories) }));
+      } catch (error) {
+        results.push(failure(error, store));
+      }
+    }
+    if (!keepOpen) close?.();
+  } catch (error) {
+    results.push(failure(error));
+  }
+  return results;
+}

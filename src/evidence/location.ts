@@ -1,0 +1,4 @@
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+}

@@ -1,0 +1,97 @@
+import type { Examination, ExaminationContext } from '../diagnose/diagnose';
+import type { Coverage, TargetReport } from '../diagnose/report';
+import { waysThrough } from '../diagnose/way-through';
+import { judgedVersion } from '../evidence/provider-versions';
+import type { Suppression, Suppressor } from '../policy/suppress';
+import type { Repositories } from '../roots/repository';
+import type { Target, TargetIdentity } from '../roots/target';
+import { count, listOf } from '../support/words';
+import { publisher } from './publish';
+
+export interface ReportOptions {
+  /** Leave out locations, fingerprints and previews, which only CI formats use. */
+  readonly brief?: boolean;
+  /** The one workspace to look at. Default: the one that Terraform would use, or in a search all of them. */
+  readonly workspace?: string;
+}
+
+/** What stays the same from one examination of a target to the next. */
+export interface ReportSubject {
+  readonly target: Target;
+  readonly context: ExaminationContext;
+  readonly suppress: Suppressor;
+  readonly repositories: Repositories;
+  readonly noState: boolean;
+}
+
+export const failedTarget = (identity: TargetIdentity, error: string): TargetReport => ({
+  ...identity,
+  error,
+  coverage: { instances: 0, replayed: 0, providers: [], gaps: [] },
+  findings: [],
+  wayThrough: [],
+});
+
+export async function reportOn(
+  subject: ReportSubject,
+  examination: Examination,
+  { brief, workspace }: ReportOptions,
+): Promise<TargetReport> {
+  const { target, context, suppress, repositories, noState } = subject;
+  const { state } = examination;
+  const suppressed: Partial<Record<Suppression, number>> = {};
+  const findings = examination.findings.filter(({ finding }) => {
+    const reason = suppress(finding);
+    if (reason) suppressed[reason] = (suppressed[reason] ?? 0) + 1;
+    return !reason;
+  });
+  const publish = brief ? undefined : await publisher(target, repositories, context, examination);
+  const notices = [...(target.store.notices ?? []), ...(examination.notices ?? [])];
+  return {
+    ...target.identity,
+    ...(noState ? { noState } : { lineage: state.lineage, serial: String(state.serial) }),
+    error: examination.error,
+    coverage: coverageOf(subject, examination, workspace !== undefined),
+    findings: findings.map((traced) => publish?.(traced) ?? traced.finding),
+    ...(findings.length < examination.findings.length && { suppressed }),
+    wayThrough: waysThrough(
+      findings,
+      (provider) => judgedVersion(provider, context.choices, context.evidence.lockFile)?.version,
+    ),
+    ...(notices.length > 0 && { notices }),
+  };
+}
+
+function coverageOf(
+  { target, noState }: ReportSubject,
+  examination: Examination,
+  isWorkspaceChosen: boolean,
+): Coverage {
+  const { state, planned, notPlanned = [] } = examination;
+  const providers = examination.providers.map(({ coverage }) => coverage);
+  const { otherWorkspaces = [] } = target.store;
+  const providerGaps = providers.flatMap(({ provider, version, instances, replay }) => {
+    if (!version && instances > 0) return `the version of ${provider} is not known`;
+    const left = (replay?.notReplayed.length ?? 0) + (replay?.inferred ?? 0);
+    return left > 0 ? `${count(left, 'instance')} of ${provider} could not be replayed` : [];
+  });
+  const gaps = [
+    ...(noState ? ['there is no state yet'] : providerGaps),
+    ...notPlanned.map(({ reason, addresses }) =>
+      addresses.length > 0 ? `${count(addresses.length, 'instance')} could not be planned: ${reason}` : reason,
+    ),
+    ...(examination.gaps ?? []),
+    ...(otherWorkspaces.length > 0 && !isWorkspaceChosen
+      ? [`its other workspaces were not examined (${listOf(otherWorkspaces)})`]
+      : []),
+  ];
+  return {
+    instances: state.instanceCount,
+    replayed: providers.reduce((sum, { replay }) => sum + (replay?.replayed ?? 0), 0),
+    ...(planned && { planned: planned.instances, plannedBy: planned.by }),
+    ...(notPlanned.length > 0 && { notPlanned }),
+    providers,
+    ...(otherWorkspaces.length > 0 && { workspacesNotExamined: otherWorkspaces }),
+    gaps,
+  };
+}

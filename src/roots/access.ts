@@ -1,0 +1,24 @@
+import type { Store, StoreOptions } from '../store/store';
+import type { Environment } from '../support/environment';
+import type { WorkspaceOptions } from './workspaces';
+
+export interface AccessOptions extends StoreOptions, WorkspaceOptions {
+  /** The state that the target `-` stands for. */
+  readonly input?: () => Promise<Buffer>;
+  /** `terraform`, `tofu`, `terragrunt`, or a path to one of them. Default: what the root implies. */
+  readonly binary?: string;
+  /** Initialise the backend, in a scratch directory. */
+  readonly init?: boolean;
+  /** As for `init -backend-config`. Implies `init`. */
+  readonly backendConfig?: readonly string[];
+  /** `NAME=VALUE` each, as for Terraform's `-var`. */
+  readonly var?: readonly string[];
+  /** As for Terraform's `-var-file`. */
+  readonly varFile?: readonly string[];
+  readonly env: Environment;
+}
+
+export interface OpenRoot {
+  readonly stores: readonly Store[];
+  close?(): void;
+}

@@ -1,0 +1,20 @@
+import type { ConfigurationFiles } from '../evidence/configuration/model';
+import type { LockedProvider } from '../evidence/evidence';
+
+export const WORKSPACES_FOLDER = 'terraform.tfstate.d';
+
+/** What one argument names, or a search finds: a root module, a state file or standard input. */
+export interface Root {
+  readonly kind: 'file' | 'input' | 'root';
+  readonly path: string;
+  /** Where its lock file and configuration are. */
+  readonly folder: string;
+  readonly files: ConfigurationFiles;
+  /** Set if the root was picked because a branch has bumped it. */
+  readonly beforeBump?: BeforeBump;
+}
+
+/** The root at the base revision. */
+export interface BeforeBump {
+  readonly lockFile: readonly LockedProvider[] | undefined;
+}

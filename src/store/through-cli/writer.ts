@@ -1,0 +1,87 @@
+// A push holds the backend's lock, and refuses a state whose serial is not above the stored one. So the next serial,
+// and no later one, makes it refuse ours when someone else has written in between.
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { contentDigest } from '../../state/content';
+import { parseState } from '../../state/parse';
+import { rewriteState } from '../../state/rewrite';
+import { type Environment, userFolder } from '../../support/environment';
+import { DoctorError } from '../../support/errors';
+import { sha256 } from '../../support/hash';
+import type { BackupPlace } from '../backups';
+import { changedSinceRead, LockHeld, type StateWriter, type StoreOptions, Unwritten } from '../store';
+import { type BackendAccess, refusal } from './access';
+
+/** Their keys do not tell one server's or one root's state from another's. */
+const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
+
+export interface RemoteState {
+  readonly access: BackendAccess;
+  readonly workspace: string;
+  readonly source: string;
+  read(): Promise<Buffer | undefined>;
+}
+
+export function remoteWriter(
+  remote: RemoteState,
+  { backupDir, env }: StoreOptions & { readonly env: Environment },
+): StateWriter {
+  const { access, source } = remote;
+  if (access.whyNotWrite) throw new DoctorError(`${source} is not written: ${access.whyNotWrite}`);
+  if (access.isEncrypted && !backupDir) {
+    throw new DoctorError(
+      `${source} is encrypted, and its backup would be in clear. Name a safe place for it with --backup-dir.`,
+    );
+  }
+  const backups = backupPlace(remote, backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups'));
+  const digest = (bytes: Buffer): string => contentDigest(parseState(bytes, source));
+  return {
+    backups,
+    digest,
+    // The push takes the lock itself, and never waits: one that waited for a destroy would bring its resources back.
+    async lock() {
+      let serial = 0n;
+      let isPushed = false;
+      return {
+        async holds(bytes) {
+          const stored = await remote.read();
+          if (!stored) return false;
+          const [now, expected] = [parseState(stored, source), parseState(bytes, source)];
+          serial = now.serial;
+          const isSameVersion = isPushed || (now.serial === expected.serial && now.lineage === expected.lineage);
+          return isSameVersion && contentDigest(now) === contentDigest(expected);
+        },
+        async write(bytes) {
+          const state = parseState(bytes, source);
+          if (!state.lineage)
+            throw new Unwritten(`${source} has no lineage, so a push would check nothing. Nothing was written.`);
+          await push(remote, rewriteState(state, [], serial + 1n));
+          isPushed = true;
+        },
+        async unlock() {},
+      };
+    },
+  };
+}
+
+function backupPlace({ access: { type, key, root }, workspace }: RemoteState, base: string): BackupPlace {
+  const identity = [type, key, workspace, (!key || NOT_NAMED_BY_KEY.includes(type)) && realpathSync(root)];
+  const readable = `${type}-${key.slice(-60)}-${workspace}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
+  return {
+    folder: join(base, `${readable}-${sha256(JSON.stringify(identity)).slice(0, 12)}`),
+    base: 'terraform.tfstate',
+  };
+}
+
+async function push({ access, workspace, source }: RemoteState, bytes: Buffer): Promise<void> {
+  const pushed = await access.run(['state', 'push', '-'], workspace, bytes);
+  if (pushed.isOk) return;
+  if (/cannot (import|overwrite)[\s\S]*(serial|lineage)/.test(pushed.complaint)) throw changedSinceRead(source);
+  if (!/Error acquiring the state lock/.test(pushed.complaint)) throw refusal(access, 'state push', pushed);
+  const field = (name: string): string | undefined =>
+    new RegExp(`^ *${name}: +(\\S.*)$`, 'm').exec(pushed.complaint)?.[1];
+  if (!field('ID') && !/locked/i.test(pushed.complaint))
+    throw new Unwritten(refusal(access, 'state push', pushed).message);
+  const created = field('Created')?.replace(/^(\S+) (\S+) ([+-]\d\d)(\d\d).*/, '$1T$2$3:$4');
+  throw new LockHeld({ who: field('Who'), operation: field('Operation'), created });
+}

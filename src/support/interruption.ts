@@ -1,0 +1,36 @@
+// Lets the process stop at any time without tearing a write or leaving a lock behind.
+import { DoctorError } from './errors';
+
+const underWay = new Set<Promise<unknown>>();
+let isStopping = false;
+
+export class Interrupted extends DoctorError {
+  constructor() {
+    super('interrupted. Nothing more was written.');
+  }
+}
+
+/** For the last moment at which work can still be given up. */
+export function giveUpIfStopping(): void {
+  if (isStopping) throw new Interrupted();
+}
+
+/** Runs work that a stop must wait for, such as everything between taking a lock and releasing it. */
+export async function uninterrupted<T>(work: () => Promise<T>): Promise<T> {
+  giveUpIfStopping();
+  const result = work();
+  underWay.add(result);
+  return result.finally(() => underWay.delete(result));
+}
+
+/** Starts no more uninterrupted work, and waits for what is under way. Returns the errors that it ended with. */
+export async function stopWork(): Promise<Error[]> {
+  isStopping = true;
+  const results = await Promise.allSettled(underWay);
+  return results.flatMap((result) =>
+    result.status === 'rejected' && !(result.reason instanceof Interrupted) ? result.reason : [],
+  );
+}
+
+/** Work that only awaits promises never lets a signal's handler run. */
+export const letSignalsIn = (): Promise<void> => new Promise(setImmediate);
