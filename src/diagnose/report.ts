@@ -2,7 +2,7 @@
 import type { Location } from '../evidence/location';
 import type { Shard } from '../roots/selection';
 import type { TargetIdentity } from '../roots/target';
-import type { Safety } from '../rules/rule';
+import type { Safety, Timing } from '../rules/rule';
 import type { Path } from '../support/json';
 
 export const SEVERITIES = ['info', 'warning', 'error'] as const;
@@ -39,6 +39,8 @@ export interface Fix {
   readonly safety: Safety;
   readonly summary: string;
   readonly risk?: string;
+  /** On which side of the bump's merge to make the patch. Absent means before. */
+  readonly when?: Timing;
   /** Before and after, with stored values hidden. */
   readonly preview?: readonly string[];
 }

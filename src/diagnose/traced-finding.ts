@@ -21,7 +21,7 @@ export interface TracedFinding {
 }
 
 export const fixOf = (patch: Patch | undefined): Finding['fix'] =>
-  patch ? { safety: patch.safety, summary: patch.summary, risk: patch.risk } : null;
+  patch ? { safety: patch.safety, summary: patch.summary, risk: patch.risk, when: patch.when } : null;
 
 export const withoutPatch = (traced: TracedFinding): TracedFinding => ({
   ...traced,

@@ -13,6 +13,9 @@ export type Effect = 'panic' | 'error' | 'replace' | 'loss';
 export type Basis = 'reproduced' | 'source' | 'reported';
 export type Safety = 'safe' | 'unsafe';
 
+/** A side of the bump's merge. */
+export type Timing = 'before' | 'after';
+
 /** How sure the trigger makes the harm at an affected version: an error, a warning, or only a note. */
 export type Certainty = 'certain' | 'likely' | 'possible';
 
@@ -104,6 +107,11 @@ export interface Patch {
   readonly summary: string;
   /** What could go wrong. An unsafe patch must say. */
   readonly risk?: string;
+  /**
+   * When to make the patch. The default is `before`. It is `after` if the old version cannot read the result,
+   * or would undo it on its next apply.
+   */
+  readonly when?: Timing;
   /** Apply to the fault's subject. */
   readonly edits: readonly Edit[];
 }

@@ -1,7 +1,7 @@
 // A YAML rule as schemas/rule.schema.json describes it.
 import type { Json } from '../../support/json';
 import type { VersionRange } from '../ranges';
-import type { Basis, Certainty, RuleInfo, Safety } from '../rule';
+import type { Basis, Certainty, RuleInfo, Safety, Timing } from '../rule';
 
 export type Kind =
   'absent' | 'null' | null | 'string' | 'number' | 'boolean' | 'list' | 'object' | 'empty' | 'all-null';
@@ -52,6 +52,8 @@ export interface PatchDocument {
   safety: Safety;
   summary: string;
   risk?: string;
+  /** The patch's `when`. In YAML that word introduces conditions. */
+  timing?: Timing;
   versions?: VersionRange[];
   when?: Condition[];
   edits: EditDocument[];

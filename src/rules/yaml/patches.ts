@@ -16,14 +16,14 @@ export function compilePatch(
   patch: PatchDocument,
   patterns: PatternCompiler,
 ): (instance: Instance) => Patch | undefined {
-  const { safety, summary, risk } = patch;
+  const { safety, summary, risk, timing } = patch;
   const applies = compileConditions(patch.when ?? [], patterns);
   const steps = patch.edits.map((edit) => compileEdit(edit, patterns));
   return (instance) => {
     if (!instance.hasAttributes || !applies(instance)) return undefined;
     const outcomes = steps.flatMap((step) => step(instance)).filter((outcome) => outcome !== undefined);
     if (outcomes.length === 0 || outcomes.includes(IMPOSSIBLE)) return undefined;
-    return { safety, summary, risk, edits: outcomes as Edit[] };
+    return { safety, summary, risk, when: timing, edits: outcomes as Edit[] };
   };
 }
 
