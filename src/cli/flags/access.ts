@@ -8,7 +8,9 @@ export const withAccessFlags = (command: Command): Command =>
     .option('--workspace <name>', 'default: the selected one')
     .option('--binary <name>', 'terraform, tofu or terragrunt; default: what the root implies')
     .option('--init', 'initialise the backend in a scratch directory, as on a fresh clone')
-    .option('--backend-config <setting>', 'as for terraform init; repeatable', repeatable);
+    .option('--backend-config <setting>', 'as for terraform init; repeatable', repeatable)
+    .option('--var <name=value>', "as for Terraform's -var; repeatable", repeatable)
+    .option('--var-file <file>', "as for Terraform's -var-file; repeatable", repeatable);
 
 export const withWriteFlags = (command: Command): Command =>
   command
