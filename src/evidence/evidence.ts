@@ -14,6 +14,9 @@ export interface LockedProvider {
   readonly location: Location;
 }
 
+/** A provider that the configuration's constraints allow only one version of. */
+export type PinnedProvider = Omit<LockedProvider, 'hashes'>;
+
 export interface PlannedChange {
   readonly address: string;
   readonly provider: Provider;
@@ -38,6 +41,8 @@ export interface Inventory {
 export interface Evidence {
   /** Undefined when the root has no lock file. */
   readonly lockFile: readonly LockedProvider[] | undefined;
+  /** The exact pins of the providers that no lock file lists. */
+  readonly pins?: readonly PinnedProvider[];
   /** The changes to managed resources. Undefined when no plan was given. */
   readonly plan: readonly PlannedChange[] | undefined;
   readonly inventories: readonly Inventory[];

@@ -1,7 +1,7 @@
 // What a team has decided about its findings: the config file and the baseline. Neither is loaded unless it exists.
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import type { Repositories } from '../roots/repository';
+import { Repositories } from '../roots/repository';
 import type { Baseline } from './baseline';
 import type { Config } from './config';
 
@@ -27,8 +27,7 @@ export async function loadPolicy(
   starts: readonly string[],
   repositories: Repositories,
 ): Promise<Policy> {
-  const file = options.config ?? starts.flatMap((start) => findConfig(resolve(start), repositories) ?? [])[0];
-  const config = file ? (await import('./config')).readConfig(file) : undefined;
+  const config = await loadConfig(options.config, starts, repositories);
   const baseline = options.writeBaseline ?? options.baseline ?? config?.baseline;
   return {
     config,
@@ -36,6 +35,23 @@ export async function loadPolicy(
       ? new (await import('./baseline')).Baseline(baseline, Boolean(options.writeBaseline))
       : undefined,
   };
+}
+
+/** The folders under `rules:` in the config file, for a command that needs nothing else from it. */
+export async function configuredRuleFolders(
+  config?: PolicyOptions['config'],
+  starts: readonly string[] = ['.'],
+): Promise<readonly string[]> {
+  return (await loadConfig(config, starts, new Repositories()))?.rules ?? [];
+}
+
+async function loadConfig(
+  named: PolicyOptions['config'],
+  starts: readonly string[],
+  repositories: Repositories,
+): Promise<Config | undefined> {
+  const file = named ?? starts.flatMap((start) => findConfig(resolve(start), repositories) ?? [])[0];
+  return file ? (await import('./config')).readConfig(file) : undefined;
 }
 
 function findConfig(folder: string, repositories: Repositories): string | undefined {

@@ -1,5 +1,5 @@
 import type { ConfigurationFiles } from '../evidence/configuration/model';
-import type { LockedProvider } from '../evidence/evidence';
+import type { LockedProvider, PinnedProvider } from '../evidence/evidence';
 
 export const WORKSPACES_FOLDER = 'terraform.tfstate.d';
 
@@ -16,5 +16,6 @@ export interface Root {
 
 /** The root at the base revision. */
 export interface BeforeBump {
+  readonly pins?: readonly PinnedProvider[];
   readonly lockFile: readonly LockedProvider[] | undefined;
 }
