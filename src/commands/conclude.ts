@@ -2,6 +2,7 @@
 import type { Report, TargetReport } from '../diagnose/report';
 import { readLockFile } from '../evidence/lock-file';
 import type { ProviderChoice } from '../evidence/provider-versions';
+import { PLAN_RULES } from '../plan/rules';
 import { REPLAY_RULES } from '../replay/rules';
 import type { RuleInfo } from '../rules/rule';
 import { unique } from '../support/collections';
@@ -11,7 +12,7 @@ import type { Examiner } from './examiner';
 import type { Scope } from './scope';
 
 /** The rules that have no checker, because a depth finds them. */
-export const DEPTH_RULES: readonly RuleInfo[] = Object.values(REPLAY_RULES);
+export const DEPTH_RULES: readonly RuleInfo[] = [...Object.values(REPLAY_RULES), ...Object.values(PLAN_RULES)];
 
 export function conclude(
   targets: readonly TargetReport[],

@@ -1,0 +1,48 @@
+// What a bump adds to a plan. A change that was pending before it, or a failure at both versions, is not its doing.
+import { groupBy } from '../support/collections';
+import { type Change, type Failure, type PlanOutcome, withoutKeys } from './outcome';
+
+export interface Difference {
+  readonly changes: readonly Change[];
+  readonly failures: readonly Failure[];
+  /** What fails at both versions. It hides whatever lies behind it, so it must be reported as not checked. */
+  readonly failedBefore: readonly Failure[];
+}
+
+const NOT_COMPARED = 'The old version could not plan it, so this may have been pending before the bump.';
+
+/** Without an old plan, all that the new one shows is the difference. */
+export function compare(before: PlanOutcome | undefined, after: PlanOutcome): Difference {
+  const oldFailures = new Set(before?.failures.map(failureKey));
+  const isOld = (failure: Failure): boolean => oldFailures.has(failureKey(failure));
+  const oldChanges = groupBy(before?.changes ?? [], ({ address }) => address);
+  const changes = after.changes
+    .filter(({ action }) => action !== 'create')
+    .flatMap((change) => {
+      const old = oldChanges.get(change.address);
+      if (old) return whatIsNew(old, change) ?? [];
+      if (!before || before.planned.has(change.address)) return change;
+      return { ...change, doubt: change.doubt ?? NOT_COMPARED };
+    });
+  return {
+    changes,
+    failures: after.failures.filter((failure) => !isOld(failure)),
+    failedBefore: after.failures.filter((failure) => isOld(failure) && failure.kind !== 'deprecated'),
+  };
+}
+
+/** The wording is left out, because providers reword their messages between releases. */
+const failureKey = ({ kind, address, path, location }: Failure): string =>
+  JSON.stringify([kind, kind === 'invalid' ? withoutKeys(address) : address, path[0], address ? null : location]);
+
+function whatIsNew(old: readonly Change[], change: Change): Change | undefined {
+  const had = (action: Change['action']): Change[] =>
+    old.filter((other) => other.action === action && (!other.doubt || change.doubt));
+  // An object that was to be replaced or destroyed anyway has nothing more to lose.
+  if (had('replace').length > 0 || had('destroy').length > 0) return undefined;
+  if (change.action !== 'update') return change;
+  const pending = had('update');
+  if (pending.length === 0) return change;
+  const attributes = change.attributes.filter((name) => !pending.some((other) => other.attributes.includes(name)));
+  return attributes.length > 0 ? { ...change, attributes } : undefined;
+}

@@ -1,0 +1,143 @@
+// Joins what a plan showed with what the rules and replay found, so that one fault is reported once.
+import type { Examination } from '../diagnose/diagnose';
+import type { Finding } from '../diagnose/report';
+import type { TracedFinding } from '../diagnose/traced-finding';
+import type { RuleInfo } from '../rules/rule';
+import type { Instance } from '../state/model';
+import { groupBy } from '../support/collections';
+import { listOf, sentences } from '../support/words';
+import { displayName, isSameProvider, type Provider } from '../terraform/provider-address';
+import type { Difference } from './compare';
+import { type Change, type Failure, withoutKeys } from './outcome';
+import { PLAN_RULES } from './rules';
+
+const MAY_HIDE = 'Replacements may hide behind this error, so run again once it is gone.';
+
+type Wording = Pick<Finding, 'severity' | 'message' | 'path' | 'detail' | 'providerOutput'> & { title?: string };
+
+/** The examination's findings as they now stand, followed by the plan's own. */
+export function withPlanFindings(
+  { state, findings, providers }: Examination,
+  { changes, failures }: Pick<Difference, 'changes' | 'failures'>,
+  showOutput = false,
+): TracedFinding[] {
+  const current = state.resources.flatMap(({ instances }) => instances).filter(({ deposed }) => !deposed);
+  const instances = new Map(current.map((instance) => [instance.address, instance]));
+  const expected = groupBy(findings, ({ finding }) => withoutKeys(finding.address));
+  const confirmed = new Map<TracedFinding, Partial<Finding>>();
+  const added: TracedFinding[] = [];
+
+  const expectedAt = (address: string): TracedFinding[] =>
+    (expected.get(withoutKeys(address)) ?? []).filter(
+      ({ finding, rule }) =>
+        rule.kind !== 'core' && !finding.deposed && [address, withoutKeys(address)].includes(finding.address),
+    );
+  const versionOf = (provider: Provider | undefined): string | undefined =>
+    provider && providers.find((inUse) => isSameProvider(inUse.provider, provider))?.judged?.version.text;
+
+  function add(rule: RuleInfo, source: Change | Failure, wording: Wording): void {
+    const { address, location } = source;
+    const subject = instances.get(address);
+    const provider = source.provider ?? subject?.provider;
+    const version = versionOf(provider);
+    const message = sentences(wording.message, provider && version && `Seen with ${displayName(provider)} ${version}.`);
+    added.push({
+      finding: { rule: rule.id, title: rule.title, address, advice: rule.advice, fix: null, ...wording, message },
+      rule,
+      draft: { subject, path: wording.path, location },
+      subject,
+      provider,
+      ranges: version && wording.severity === 'error' ? [{ introduced: version, last: version }] : [],
+      patch: undefined,
+    });
+  }
+
+  for (const failure of failures) {
+    const providerOutput = showOutput ? failure.output : undefined;
+    const same = expectedAt(failure.address).filter((traced) => isSameFailure(traced, failure));
+    for (const traced of same) confirmed.set(traced, { severity: 'error', providerOutput });
+    if (same.length === 0) add(PLAN_RULES[failure.kind], failure, { ...failureWording(failure), providerOutput });
+  }
+  const knockOns = knockOnsByCause(changes, instances);
+  for (const change of changes) {
+    if (change.action === 'create') continue;
+    const dragged = change.isKnockOn ? [] : (knockOns.get(withoutKeys(change.address)) ?? []);
+    const drags = dragged.length > 0 && `It also changes or replaces ${listOf(dragged)}.`;
+    const same = expectedAt(change.address).filter((traced) => isSameChange(traced, change));
+    for (const traced of same) {
+      const { severity, detail } = traced.finding;
+      const raised = severity === 'info' ? 'warning' : severity;
+      confirmed.set(traced, { severity: raised, detail: sentences(detail, drags) || undefined });
+    }
+    if (same.length > 0) continue;
+    for (const wording of changeWordings(change, PLAN_RULES[change.action].message, drags)) {
+      add(PLAN_RULES[change.action], change, wording);
+    }
+  }
+
+  const updated = findings.map((traced) => {
+    const news = confirmed.get(traced);
+    return news ? { ...traced, finding: { ...traced.finding, ...news, confirmed: true } } : traced;
+  });
+  return [...updated, ...added];
+}
+
+function isSameFailure({ rule, draft, finding, failedReplay }: TracedFinding, failure: Failure): boolean {
+  if (failure.kind === 'deprecated') return false;
+  const text = (failure.output ?? '').replace(/\s+/g, ' ');
+  if (rule.signatures?.some((texts) => texts.every((part) => text.includes(part)))) return true;
+  // What is wrong with a stored object does not make its configuration invalid.
+  if (failure.kind === 'invalid' || finding.severity === 'info') return false;
+  const isSameEffect = (draft.effect ?? rule.effect) === (failure.kind === 'panic' ? 'panic' : 'error');
+  const [expected, actual] = [finding.path[0], failure.path[0]];
+  return isSameEffect && (failedReplay || expected === undefined || actual === undefined || expected === actual);
+}
+
+function isSameChange({ rule, draft, finding }: TracedFinding, { action, attributes, doubt }: Change): boolean {
+  if (doubt || action !== 'replace' || (draft.effect ?? rule.effect) !== 'replace') return false;
+  // Replay's own finding says only that a value changed. The plan says more, so it is reported too.
+  return rule.kind !== 'replay' && (finding.severity !== 'info' || attributes.includes(String(finding.path[0])));
+}
+
+function failureWording({ kind, title, frames = [], path, detail, endsPlan }: Failure): Wording {
+  const { message } = PLAN_RULES[kind];
+  const severity = kind === 'deprecated' ? 'info' : 'error';
+  if (kind === 'invalid' || kind === 'deprecated') {
+    return { severity, path, message: sentences(message, endsPlan && MAY_HIDE), detail: sentences(title, detail) };
+  }
+  const where = frames.length > 0 ? `, in ${frames.join(', called from ')}` : '';
+  return { severity, path, detail, message: sentences(message, `It says: ${title}${where}.`, endsPlan && MAY_HIDE) };
+}
+
+function changeWordings(change: Change, message: string, drags: string | false): Wording[] {
+  const { action, attributes, forcing, doubt, isKnockOn } = change;
+  if (doubt && action === 'update' && attributes.length > 0) {
+    const title = 'The plan may change this object';
+    return attributes.map((name) => ({ severity: 'info', title, path: [name], message: doubt }));
+  }
+  const [first, ...others] = action === 'replace' && forcing.length > 0 ? forcing : attributes;
+  const detail = sentences(
+    action === 'replace' && forcing.length > 0 && 'This forces the replacement.',
+    others.length > 0 && `The same goes for ${listOf(others, 10)}.`,
+    isKnockOn && 'Its value comes from another object that changes.',
+    drags,
+  );
+  return [
+    {
+      severity: doubt ? 'info' : 'warning',
+      ...(doubt && { title: `The plan may ${action} this object` }),
+      message: doubt ?? message,
+      path: first === undefined ? [] : [first],
+      detail: detail || undefined,
+    },
+  ];
+}
+
+/** By the address of each resource, without keys: the knock-on changes of the instances that depend on it. */
+function knockOnsByCause(changes: readonly Change[], instances: ReadonlyMap<string, Instance>): Map<string, string[]> {
+  const links = changes
+    .filter(({ isKnockOn }) => isKnockOn)
+    .flatMap(({ address }) => (instances.get(address)?.dependencies ?? []).map((cause) => ({ cause, address })));
+  const groups = groupBy(links, ({ cause }) => cause);
+  return new Map([...groups].map(([cause, group]) => [cause, group.map(({ address }) => address)]));
+}

@@ -1,0 +1,50 @@
+// What one plan showed, whether it was a forecast or a real one. Nothing here holds a stored or configured value.
+import type { Location } from '../evidence/location';
+import type { Path } from '../support/json';
+import type { Provider } from '../terraform/provider-address';
+
+export interface Change {
+  readonly address: string;
+  readonly action: 'create' | 'update' | 'replace' | 'destroy';
+  readonly provider?: Provider;
+  /** The top-level attributes that change. */
+  readonly attributes: readonly string[];
+  /** Those of them that force a replacement. */
+  readonly forcing: readonly string[];
+  /** It changes only because a value that it takes from another object is no longer known. */
+  readonly isKnockOn?: boolean;
+  /** Why the real plan may not show it, as a sentence. Absent if the change is firm. */
+  readonly doubt?: string;
+  readonly location?: Location;
+}
+
+export interface Failure {
+  /** A deprecation stops nothing, but is found and compared in the same way. */
+  readonly kind: 'panic' | 'error' | 'invalid' | 'hang' | 'deprecated';
+  /** The instance, the resource, or `provider["HOST/NAMESPACE/TYPE"]`. Empty if Terraform named none. */
+  readonly address: string;
+  readonly provider?: Provider;
+  readonly path: Path;
+  /** A few words that are safe to print. */
+  readonly title: string;
+  /** Of a panic, innermost first. */
+  readonly frames?: readonly string[];
+  /** All that was said, which may quote secrets. It is matched against rules, and printed only on request. */
+  readonly output?: string;
+  /** A few more words that are safe to print, such as the module that holds the line. */
+  readonly detail?: string;
+  readonly location?: Location;
+  /** Terraform planned nothing that depends on it. */
+  readonly endsPlan?: boolean;
+}
+
+export interface PlanOutcome {
+  readonly changes: readonly Change[];
+  readonly failures: readonly Failure[];
+  /** The addresses of the stored instances that were planned without a failure. */
+  readonly planned: ReadonlySet<string>;
+}
+
+/** `module.a["x"].aws_vpc.main[0]` gives `module.a.aws_vpc.main`. */
+export const withoutKeys = (address: string): string =>
+  address.includes('provider["') ? address : address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
