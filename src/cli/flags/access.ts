@@ -7,7 +7,7 @@ export const withAccessFlags = (command: Command): Command =>
     .option('--root <dir>', 'where the lock file and configuration of a file or - are')
     .option('--workspace <name>', 'default: the selected one')
     .option('--binary <name>', 'terraform, tofu or terragrunt; default: what the root implies')
-    .option('--init', 'initialise the backend in a scratch directory, as on a fresh clone')
+    .option('--init', 'go by the configuration, whatever an earlier init chose')
     .option('--backend-config <setting>', 'as for terraform init; repeatable', repeatable)
     .option('--var <name=value>', "as for Terraform's -var; repeatable", repeatable)
     .option('--var-file <file>', "as for Terraform's -var-file; repeatable", repeatable);
@@ -15,4 +15,5 @@ export const withAccessFlags = (command: Command): Command =>
 export const withWriteFlags = (command: Command): Command =>
   command
     .option('--lock-timeout <duration>', 'how long to wait for a held lock', parseSeconds)
+    .option('--allow-unguarded-write', 'write even if the state must be encoded again, or has no lock')
     .option('--backup-dir <dir>', 'where backups go');
