@@ -62,7 +62,7 @@ export async function diagnose(state: State, context: ExaminationContext): Promi
     ({ providers, rules } = await bindRules([...named, ...configured], counts, context));
   }
 
-  const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence.lockFile)?.version;
+  const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence)?.version;
   const drafts = runRules(rules, state, { ...evidence, configuration }, versionOf);
   const findings = traceFindings(drafts);
   return { state, findings: isPatchable(state) ? findings : findings.map(withoutPatch), providers };
@@ -92,7 +92,7 @@ async function bindRules(
   const providers: ProviderInUse[] = [];
   for (const provider of unique(named)) {
     if (provider.address === BUILT_IN || providers.some((known) => isSameProvider(known.provider, provider))) continue;
-    const judged = judgedVersion(provider, choices, evidence.lockFile);
+    const judged = judgedVersion(provider, choices, evidence);
     const own = (await catalogue.forProvider(provider)).map((rule) => ({ rule, provider, version: judged?.version }));
     rules.push(...own.filter((bound) => standingOf(bound.version, rangesOf(bound) ?? [{}]) !== 'past'));
     const coverage = {

@@ -57,7 +57,7 @@ export interface ReplayCoverage {
 export interface ProviderCoverage {
   readonly provider: string;
   readonly version: string | null;
-  readonly versionFrom: 'option' | 'lock file' | null;
+  readonly versionFrom: 'option' | 'lock file' | 'constraint' | null;
   readonly instances: number;
   readonly rules: number;
   readonly replay?: ReplayCoverage;

@@ -3,8 +3,7 @@ import { type Examination, type ExaminationContext, isPatchable, type ProviderIn
 import type { ReplayCoverage } from '../diagnose/report';
 import { type TracedFinding, withoutPatch } from '../diagnose/traced-finding';
 import { MOVED_BLOCK, typeAfterMoves } from '../evidence/configuration/moves';
-import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
-import { want } from '../provider/install/wanted';
+import { type ExactChoice, parseChoice } from '../evidence/provider-versions';
 import { canCutNetwork } from '../provider/sandbox';
 import type { Instance } from '../state/model';
 import { groupBy } from '../support/collections';
@@ -29,7 +28,7 @@ const lacksType = (outcome: Outcome): boolean => outcome.status === 'failed' && 
 /** Adds the real providers' verdicts to the rules'. */
 export class Replayer implements Depth {
   readonly kind = 'replay';
-  private readonly via: readonly ProviderChoice[];
+  private readonly via: readonly ExactChoice[];
   private readonly sessions: Sessions;
 
   constructor(private readonly options: ReplayOptions) {
@@ -78,29 +77,30 @@ export class Replayer implements Depth {
     { provider, judged, coverage }: ProviderInUse,
     instances: readonly Instance[],
     bySubject: BySubject,
-    { evidence, files, root }: ExaminationContext,
+    context: ExaminationContext,
   ): Promise<ReplayCoverage> {
+    const { files, root } = context;
     if (!judged) {
       const next = `Run \`terraform init\` in ${root}, or pass --provider ${coverage.provider}@VERSION.`;
       throw new DoctorError(`cannot replay ${coverage.provider}: no lock file gives its version. ${next}`);
     }
     const version = judged.version.text;
-    const wanted = want(provider, version, root, evidence.lockFile);
-    const session = await this.sessions.open(wanted);
+    const session = await this.sessions.open(provider, version, context);
+    const { name } = session.provider.settings;
     const outcomes = await session.replayInstances(instances, (done, total) =>
-      this.options.onProgress?.(`Replaying ${wanted.name}: ${done} of ${total}`),
+      this.options.onProgress?.(`Replaying ${name}: ${done} of ${total}`),
     );
     const viaHere = outcomes.some(({ status }) => status === 'failed')
       ? this.via.filter((via) => via.names(provider))
       : [];
     const steppingReleases = await Promise.all(
-      viaHere.map((via) => this.sessions.open(want(provider, via.version.text, root, evidence.lockFile))),
+      viaHere.map((via) => this.sessions.open(provider, via.version.text, context)),
     );
 
     const ranges = [{ introduced: version, last: version }];
     const replayed: Replayed = {
       provider,
-      name: wanted.name,
+      name,
       ranges,
       showOutput: this.options.showProviderOutput ?? false,
     };

@@ -56,7 +56,7 @@ export async function reportOn(
     ...(findings.length < examination.findings.length && { suppressed }),
     wayThrough: waysThrough(
       findings,
-      (provider) => judgedVersion(provider, context.choices, context.evidence.lockFile)?.version,
+      (provider) => judgedVersion(provider, context.choices, context.evidence)?.version,
     ),
     ...(notices.length > 0 && { notices }),
   };

@@ -1,8 +1,8 @@
 // An unpacked provider: a directory with the executable in it.
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { causeOf, DoctorError } from '../../support/errors';
+import { causeOf, DoctorError, orElse } from '../../support/errors';
 import type { Provider } from '../../terraform/provider-address';
 import { type Cache, identityOf } from './cache';
 
@@ -17,12 +17,15 @@ export const packageFolder = (base: string, { address }: Provider, version: stri
 export const isExecutableOf = ({ type }: Provider, name: string): boolean =>
   new RegExp(`^terraform-provider-${type}($|[_.])`).test(name) && !name.endsWith('.zip');
 
+export interface Package {
+  readonly binary: string;
+  /** The `h1:` hash of its directory, if that had to be worked out. */
+  readonly hash?: string;
+}
+
 export function executableIn(folder: string, provider: Provider): string | undefined {
-  const name = existsSync(folder)
-    ? readdirSync(folder)
-        .sort()
-        .find((name) => isExecutableOf(provider, name))
-    : undefined;
+  const names = orElse([], () => readdirSync(folder)).sort();
+  const name = names.find((name) => isExecutableOf(provider, name));
   return name && join(folder, name);
 }
 

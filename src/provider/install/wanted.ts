@@ -1,17 +1,8 @@
 import type { LockedProvider } from '../../evidence/evidence';
 import { lockedEntry } from '../../evidence/provider-versions';
-import type { Environment } from '../../support/environment';
 import { displayName, type Provider, parseProvider } from '../../terraform/provider-address';
 
-export interface SupplyOptions {
-  /** Take providers from these directories, and download none. */
-  readonly pluginDirs?: readonly string[];
-  readonly binary?: string;
-  readonly env: Environment;
-  /** Told what is under way, in a few words. */
-  readonly onProgress?: (status: string) => void;
-}
-
+/** One release, as one root asks for it. */
 export interface Wanted {
   readonly provider: Provider;
   readonly version: string;
@@ -19,13 +10,15 @@ export interface Wanted {
   readonly name: string;
   /** What the root's lock file accepts for this version. */
   readonly hashes: readonly string[];
-  readonly root: string;
 }
 
-export function want(named: Provider, version: string, root: string, lockFile?: readonly LockedProvider[]): Wanted {
+/** The address to install from. The lock file knows the registry, and Terraform 0.12 stored no namespace. */
+export const installAddress = (named: Provider, lockFile: readonly LockedProvider[] | undefined): Provider =>
+  lockedEntry(lockFile, named)?.provider ?? (named.namespace === '-' ? (parseProvider(named.type) as Provider) : named);
+
+export function want(named: Provider, version: string, lockFile: readonly LockedProvider[] | undefined): Wanted {
+  const provider = installAddress(named, lockFile);
   const locked = lockedEntry(lockFile, named);
-  // Terraform 0.12 stored no namespace.
-  const provider = locked?.provider ?? (named.namespace === '-' ? (parseProvider(named.type) as Provider) : named);
   const hashes = locked?.version.text === version ? locked.hashes : [];
-  return { provider, version, name: `${displayName(provider)} ${version}`, hashes, root };
+  return { provider, version, name: `${displayName(provider)} ${version}`, hashes };
 }
