@@ -2,7 +2,7 @@ import type { WriteOptions } from '../repair/commit';
 import { planRestore, type Restoration, type RestoreChoice } from '../repair/restore';
 import { findRoots } from '../roots/find-roots';
 import { openRoot } from '../roots/stores';
-import { type Backup, listBackups } from '../store/backups';
+import { allBackups, type Backup } from '../store/backups';
 import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { accessOf, type TargetOptions } from './options';
@@ -33,7 +33,7 @@ export const restore = (options: RestoreOptions = {}): Promise<RestoreResult> =>
 
 /** Newest first. */
 export const backupsOf = (options: RestoreOptions = {}): Promise<Backup[]> =>
-  withStore(options, async (store) => listBackups((await store.writer()).backups));
+  withStore(options, async (store) => allBackups(await store.writer()));
 
 async function withStore<T>(options: RestoreOptions, work: (store: Store, root: string) => Promise<T>): Promise<T> {
   const [place] = await findRoots({ targets: [options.target ?? '.'], root: options.root });

@@ -1,9 +1,9 @@
-import { type ContentChanges, compareContent } from '../state/content';
+import { type ContentChanges, compareContent, contentDigest } from '../state/content';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
 import { nextSerial, rewriteState } from '../state/rewrite';
-import { describeBackup, isReplacedBy, listBackups } from '../store/backups';
+import { allBackups, describeBackup, isReplacedBy } from '../store/backups';
 import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { readBytes } from '../support/text';
@@ -33,7 +33,7 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
   if (!bytes) throw new DoctorError(`${source} has no state to replace. Copy or push the backup there yourself.`);
   const destination = await destinationFor(store, root);
   const { writer } = destination;
-  const backup = choice.backup ? describeBackup(choice.backup) : listBackups(writer.backups)[0];
+  const backup = choice.backup ? describeBackup(choice.backup) : (await allBackups(writer))[0];
   if (!backup)
     throw new DoctorError(`there is no backup of ${source} in ${writer.backups.folder}. Name one with --backup.`);
   const saved = parseState(readBytes(backup.file), backup.file);
@@ -52,7 +52,7 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
   if (current && rewriteState(saved, [], current.serial).equals(rewriteState(current, [], current.serial))) {
     return { ...restoration, serial: String(current.serial), apply: async () => undefined };
   }
-  if (!choice.force && !isTorn && !(current && isReplacedBy(backup, writer.digest(bytes)))) {
+  if (!choice.force && !isTorn && !(current && isReplacedBy(backup, writer.digest(bytes), contentDigest(current)))) {
     const loss = current
       ? describeLoss(compareContent(saved, current))
       : 'It does not load, so what would be lost is not known.';

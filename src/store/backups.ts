@@ -50,8 +50,21 @@ export function listBackups({ folder, base }: BackupPlace): Backup[] {
     .map((name) => describeBackup(join(folder, name)));
 }
 
-export const isReplacedBy = (backup: Backup, digest: string): boolean =>
-  backup.resultDigest === digest.slice(0, DIGEST_LENGTH);
+export interface BackupSources {
+  readonly backups: BackupPlace;
+  /** Backups of this state that version 0.1 kept elsewhere. */
+  inheritedBackups?(): Promise<Backup[]>;
+}
+
+/** Newest first. */
+export async function allBackups(sources: BackupSources): Promise<Backup[]> {
+  const backups = [...listBackups(sources.backups), ...((await sources.inheritedBackups?.()) ?? [])];
+  return backups.sort((a, b) => Date.parse(b.time ?? '') - Date.parse(a.time ?? ''));
+}
+
+/** A name holds the digest of the bytes, or of the content if the state was pushed through the CLI. */
+export const isReplacedBy = (backup: Backup, ...digests: string[]): boolean =>
+  digests.some((digest) => backup.resultDigest === digest.slice(0, DIGEST_LENGTH));
 
 /** A backup that another thread is writing. The file gets its name only once it is whole and on the disk. */
 export interface BegunBackup {

@@ -1,6 +1,8 @@
 import { oneLine } from '../support/quote';
 
 export interface LockHolder {
+  /** What `force-unlock` takes. */
+  readonly id?: string;
   readonly who?: string;
   readonly operation?: string;
   readonly created?: string;

@@ -1,5 +1,5 @@
 import { DoctorError } from '../support/errors';
-import type { BackupPlace } from './backups';
+import type { BackupSources } from './backups';
 import type { LockHolder } from './lock-holder';
 
 /** Where one state is kept. A store only moves bytes and takes its lock; repair/commit.ts makes every check. */
@@ -32,8 +32,7 @@ export interface StoredVersion {
   read(): Promise<Buffer>;
 }
 
-export interface StateWriter {
-  readonly backups: BackupPlace;
+export interface StateWriter extends BackupSources {
   /** Equal for two readings of the same stored state. */
   digest(bytes: Buffer): string;
   /** Tries once. Throws `LockHeld` if someone else has the lock. */

@@ -1,0 +1,101 @@
+// The one HTTP client of all direct backends, and of their vendors' SDKs.
+import { type Agent, STATUS_CODES } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../../support/environment';
+import { DoctorError } from '../../support/errors';
+import { agentsFor, type ConnectionOptions } from './agents';
+import { NoAnswer } from './errors';
+import { type Answer, type Exchange, exchange } from './exchange';
+
+export interface HttpOptions extends ConnectionOptions {
+  /** How often a repeatable request is tried again. Default 2. */
+  readonly retries?: number;
+  /** The wait before the first retry, in milliseconds. It doubles each time. */
+  readonly firstWait?: number;
+  /** How long the server may stay silent, in milliseconds. */
+  readonly patience?: number;
+}
+
+export interface HttpRequest {
+  /** Default GET. */
+  readonly method?: string;
+  readonly url: string | URL;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: Buffer | string;
+  /** Whether it is harmless to send twice. Default: only GET and HEAD are. */
+  readonly isRepeatable?: boolean;
+}
+
+export interface HttpResponse extends Answer {
+  /** An earlier try failed, and may have taken effect all the same. */
+  readonly wasRepeated: boolean;
+}
+
+export interface HttpClient {
+  /** Retries and follows redirects. Any status is a response; it throws `NoAnswer` if there is none. */
+  request(request: HttpRequest): Promise<HttpResponse>;
+  /** Does neither, for an SDK that does both itself. */
+  send(request: Exchange): Promise<Answer>;
+  agentFor(url: string | URL): Promise<Agent>;
+}
+
+const MOST_RETRIES = 10;
+const MOST_REDIRECTS = 10;
+const LONGEST_WAIT = 30_000;
+const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+const PASSING_FAULTS = ['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN'];
+/** Any other header may hold a credential, so it does not follow a redirect to another server. */
+const HARMLESS_HEADER = /^(accept|content-type|content-md5|user-agent)$/i;
+
+export function httpClient(options: HttpOptions, env: Environment): HttpClient {
+  const { retries = 2, firstWait = 250, patience = 30_000 } = options;
+  const agentFor = agentsFor(options, env);
+  const send: HttpClient['send'] = async (request) => exchange(request, await agentFor(request.url), patience);
+
+  async function follow(request: Exchange, redirectsLeft = MOST_REDIRECTS): Promise<Answer> {
+    const answer = await send(request);
+    const next = redirectsLeft > 0 && redirected(request, answer);
+    return next ? follow(next, redirectsLeft - 1) : answer;
+  }
+
+  return {
+    send,
+    agentFor: (url) => agentFor(new URL(url)),
+    async request({ method = 'GET', url, headers = {}, body, isRepeatable = isReading(method) }) {
+      const request = { method, url: new URL(url), headers, body: typeof body === 'string' ? Buffer.from(body) : body };
+      for (let retry = 0; ; retry++) {
+        const isLast = !isRepeatable || retry >= Math.min(retries, MOST_RETRIES);
+        const answer = await follow(request).catch((error) => {
+          if (isLast || !(error instanceof NoAnswer && PASSING_FAULTS.includes(error.code ?? ''))) throw error;
+        });
+        if (answer && (isLast || !PASSING_STATUSES.includes(answer.status))) {
+          return { ...answer, wasRepeated: retry > 0 };
+        }
+        const askedWait = Number(answer?.headers['retry-after']) * 1000;
+        await sleep(Math.min(askedWait || firstWait * 2 ** retry, LONGEST_WAIT));
+      }
+    },
+  };
+}
+
+const isReading = (method: string): boolean => method === 'GET' || method === 'HEAD';
+
+/** Other redirects would turn a write into a GET, whose success would pass for the write's. */
+function redirected(request: Exchange, { status, headers: { location } }: Answer): Exchange | undefined {
+  const followed = isReading(request.method) ? [301, 302, 303, 307, 308] : [307, 308];
+  if (!followed.includes(status) || !location || !URL.canParse(location, request.url.href)) return undefined;
+  const url = new URL(location, request.url);
+  if (url.protocol !== 'https:' && url.protocol !== request.url.protocol) return undefined;
+  const isUpgrade = !url.port && !request.url.port && url.hostname === request.url.hostname;
+  const isSameServer = url.origin === request.url.origin || isUpgrade;
+  const kept = Object.entries(request.headers).filter(([name]) => isSameServer || HARMLESS_HEADER.test(name));
+  return { ...request, url, headers: Object.fromEntries(kept) };
+}
+
+/** "403 Forbidden" */
+export const statusText = ({ status }: Pick<Answer, 'status'>): string =>
+  `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+
+/** The body is left out, since a server may echo the request in it. */
+export const unexpectedStatus = (action: string, answer: Pick<Answer, 'status'>): DoctorError =>
+  new DoctorError(`cannot ${action}: the server answered ${statusText(answer)}.`);

@@ -1,0 +1,105 @@
+// Reaches a backend's storage without Terraform. Each backend, and its vendor's SDK, is loaded only when it is met.
+import { remember } from '../../support/collections';
+import { secretsIn } from '../../support/credentials';
+import type { Environment } from '../../support/environment';
+import type { Store, StoreOptions } from '../store';
+import { backendKey } from '../through-cli/backend-key';
+import { type ConsentOptions, requireConsent } from '../through-cli/consent';
+import type { Backend, BackendContext, Connect, Program } from './backend';
+import { NotDirect } from './errors';
+import { type Explain, explainer } from './explain';
+import { Settings } from './settings';
+
+const BACKENDS: Record<string, () => Promise<{ connect: Connect }>> = {
+  http: () => import('../http'),
+};
+
+export interface DirectRequest extends StoreOptions, ConsentOptions {
+  readonly type: string;
+  readonly settings: Readonly<Record<string, unknown>>;
+  readonly env: Environment;
+  readonly root: string;
+  /** Default: terraform. */
+  readonly program?: Program;
+  /** A role that Terragrunt assumes before it runs the program, as the settings of an `assume_role`. */
+  readonly baseRole?: Readonly<Record<string, unknown>>;
+  /** Roots that are opened with the same object share their sign-ins and connections. */
+  readonly run?: object;
+}
+
+export interface DirectBackend {
+  /** Where in the backend the state is. It holds no credential. */
+  readonly key: string;
+  /** Throws `ListingDenied` if the role may not list them. */
+  workspaces(): Promise<string[]>;
+  /** Reading a workspace that does not exist does not create it. */
+  store(workspace: string): Store;
+}
+
+export const isDirectType = (type: string): boolean => Object.hasOwn(BACKENDS, type);
+
+/** `whyNot` is a clause that says why the root must be read through the CLI. */
+export async function openDirect(request: DirectRequest): Promise<DirectBackend | { whyNot: string }> {
+  const { type, settings, env, root } = request;
+  const load = isDirectType(type) && BACKENDS[type];
+  if (!load) return { whyNot: `the ${type} backend is not reached directly` };
+  const [{ connect }, context] = [await load(), await contextOf(request)];
+  const explainFor = (source: string): Explain => explainer(source, () => secretsIn([settings, request.baseRole, env]));
+  let backend: Backend;
+  try {
+    backend = await explainFor(root)(() => connect(context));
+  } catch (error) {
+    if (error instanceof NotDirect) return { whyNot: error.message };
+    throw error;
+  }
+  const key = backendKey(type, settings, env);
+
+  function store(workspace: string): Store {
+    const source = workspace === 'default' ? root : `${root} (${workspace})`;
+    const [remote, explain] = [backend.state(workspace), explainFor(source)];
+    const earlierVersions = async () => {
+      const versions = await explain(async () => (await remote.earlierVersions?.()) ?? []);
+      return versions.map((version) => ({ ...version, read: () => explain(() => version.read()) }));
+    };
+    return {
+      source,
+      workspace,
+      backend: { type, key },
+      async read() {
+        const reading = await explain(() => remote.read());
+        return reading?.bytes.length ? reading.bytes : undefined;
+      },
+      async writer() {
+        if (!remote.lock && !remote.hasPrecondition) await requireConsent(source, UNGUARDED, request);
+        const state = { remote, name: { type, key, workspace }, source, root, program: context.program, explain };
+        return (await import('./writer')).directWriter(state, request);
+      },
+      earlierVersions: remote.earlierVersions && earlierVersions,
+      heldLock: remote.heldLock && (() => explain(async () => remote.heldLock?.())),
+    };
+  }
+  return { key, workspaces: () => explainFor(root)(() => backend.workspaces()), store };
+}
+
+const UNGUARDED = 'Its backend has no lock configured, so a run that saves at the same moment would be overwritten.';
+
+const sharedByRun = new WeakMap<object, Map<string, unknown>>();
+
+async function contextOf(request: DirectRequest): Promise<BackendContext> {
+  const { type, env, root, program = 'terraform', baseRole, run = request } = request;
+  const { httpClient } = await import('./http-client');
+  const shared = sharedByRun.get(run) ?? new Map<string, unknown>();
+  sharedByRun.set(run, shared);
+  const sharedByEnv = remember(shared, JSON.stringify(env), () => new Map()) as Map<string, unknown>;
+  const once = <T>(key: readonly unknown[], make: () => T): T => remember(sharedByEnv, JSON.stringify(key), make) as T;
+  return {
+    type,
+    settings: new Settings(request.settings, env),
+    env,
+    root,
+    program,
+    baseRole: baseRole && new Settings(baseRole, env),
+    once,
+    http: (options = {}) => once(['http', options], () => httpClient(options, env)),
+  };
+}
