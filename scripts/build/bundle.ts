@@ -2,6 +2,8 @@ import { execSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { dependencies } from '../../package.json';
+import { groupBy } from '../../src/support/collections';
+import { asAscii, bundleSdks, loadSdksFromChunks } from './sdk-chunks';
 
 const COMMON: BuildOptions = {
   bundle: true,
@@ -28,24 +30,27 @@ const withoutChildProcess: Plugin = {
 
 /** What every run needs is bundled. The `dependencies` are large, and stay outside to be loaded on demand. */
 export async function bundle(): Promise<void> {
-  await build({ ...COMMON, entryPoints: { cli: 'src/cli/launch.ts', index: 'src/index.ts' }, outdir: 'dist' });
-  const [metafile] = await Promise.all([bundleCommand('main', true), bundleCommand('main-debug', false)]);
-  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenses(metafile));
+  const entryPoints = { cli: 'src/cli/launch.ts', index: 'src/index.ts' };
+  const [command, sdks] = await Promise.all([
+    bundleCommand('main', true),
+    bundleSdks(COMMON),
+    bundleCommand('main-debug', false),
+    build({ ...COMMON, entryPoints, plugins: [loadSdksFromChunks], outdir: 'dist' }),
+  ]);
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenses([command, sdks]));
 }
 
 async function bundleCommand(name: string, minify: boolean): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...COMMON,
     entryPoints: ['src/cli/main.ts'],
-    plugins: [withoutChildProcess],
+    plugins: [withoutChildProcess, loadSdksFromChunks],
     minify,
     write: false,
     metafile: true,
   });
-  // In the form that src/cli/launch.ts runs. Plain ASCII is the quickest to read.
-  const code = String(outputFiles[0]?.text)
-    .replace(/\bimport\((?=\s*")/g, 'importModule(')
-    .replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // In the form that src/cli/launch.ts runs.
+  const code = asAscii(String(outputFiles[0]?.text).replace(/\bimport\((?=\s*")/g, 'importModule('));
   writeFileSync(`dist/${name}.js`, `(function (require, __dirname, importModule) {${code}})`);
   return metafile;
 }
@@ -59,16 +64,22 @@ export function saveCodeCache(): void {
   }
 }
 
-function licenses(metafile: Metafile): string {
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
-  );
-  return [...new Set([...folders, 'node_modules/@tree-sitter-grammars/tree-sitter-hcl'])]
-    .map((folder) => {
-      const license = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-      return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${license}`, 'utf8')}`;
-    })
+function licenses(metafiles: Metafile[]): string {
+  const folders = metafiles
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  const packages = [...new Set([...folders, 'node_modules/@tree-sitter-grammars/tree-sitter-hcl'])].sort();
+  // Many packages of one vendor have the same text, which is given once.
+  return [...groupBy(packages, licenseOf)]
+    .map(([text, group]) => `${group.map((folder) => folder.split('node_modules/').at(-1)).join('\n')}\n\n${text}`)
     .join('\n\n');
+}
+
+function licenseOf(folder: string): string {
+  const files = readdirSync(folder).filter((name) => /^(licen[cs]e|notice)/i.test(name));
+  if (files.length > 0) return files.map((name) => readFileSync(`${folder}/${name}`, 'utf8')).join('\n');
+  const { license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  return `Licensed under ${license}. The package comes without a copy of the text.\n`;
 }
 
 export function emitTypes(): void {

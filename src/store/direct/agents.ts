@@ -18,7 +18,7 @@ export interface ConnectionOptions {
   readonly key?: string;
   /** Accept any certificate. */
   readonly insecure?: boolean;
-  /** Default: those of the environment. */
+  /** Default: those of the environment. `{}` is no proxy at all. */
   readonly proxies?: Proxies;
 }
 

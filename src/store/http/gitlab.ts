@@ -15,7 +15,8 @@ export async function gitlabVersions({ address, get }: Server): Promise<StoredVe
   for (let earlier = serial - 1; earlier >= Math.max(0, serial - MOST_SERIALS); earlier--) {
     const url = Object.assign(new URL(address), { pathname: `${address.pathname}/versions/${earlier}` });
     // Only the serials are kept, since twenty large states would fill the memory.
-    if (await get(url)) versions.push({ id: String(earlier), read: async () => (await get(url))?.bytes ?? Buffer.of() });
+    if (await get(url))
+      versions.push({ id: String(earlier), read: async () => (await get(url))?.bytes ?? Buffer.of() });
   }
   return versions;
 }
