@@ -2,9 +2,9 @@
 import { remember } from '../../support/collections';
 import { secretsIn } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
+import { DoctorError } from '../../support/errors';
 import type { Store, StoreOptions } from '../store';
 import { backendKey } from '../through-cli/backend-key';
-import { type ConsentOptions, requireConsent } from '../through-cli/consent';
 import type { Backend, BackendContext, Connect, Program } from './backend';
 import { NotDirect } from './errors';
 import { type Explain, explainer } from './explain';
@@ -14,7 +14,7 @@ const BACKENDS: Record<string, () => Promise<{ connect: Connect }>> = {
   http: () => import('../http'),
 };
 
-export interface DirectRequest extends StoreOptions, ConsentOptions {
+export interface DirectRequest extends StoreOptions {
   readonly type: string;
   readonly settings: Readonly<Record<string, unknown>>;
   readonly env: Environment;
@@ -70,7 +70,7 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
         return reading?.bytes.length ? reading.bytes : undefined;
       },
       async writer() {
-        if (!remote.lock && !remote.hasPrecondition) await requireConsent(source, UNGUARDED, request);
+        if (!remote.lock && !remote.hasPrecondition) throw new DoctorError(`${source} is not written. ${UNGUARDED}`);
         const state = { remote, name: { type, key, workspace }, source, root, program: context.program, explain };
         return (await import('./writer')).directWriter(state, request);
       },
