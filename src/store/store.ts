@@ -16,6 +16,8 @@ export interface Store {
   readonly notices?: readonly string[];
   /** Undefined if the root has never been applied. */
   read(): Promise<Buffer | undefined>;
+  /** Set where states are stored encrypted. Decrypts what was stored once, such as a backup. */
+  decrypt?(stored: Buffer): Promise<Buffer>;
   /** Throws if the state must not be written, and does so before anyone is asked about patches. */
   writer(): Promise<StateWriter>;
   /** The versions that the storage itself keeps, newest first and without the current one. */
@@ -33,6 +35,8 @@ export interface StoredVersion {
 }
 
 export interface StateWriter extends BackupSources {
+  /** What a write could lose, in whole sentences. If set, the write needs the user's consent. */
+  readonly risk?: string;
   /** Equal for two readings of the same stored state. */
   digest(bytes: Buffer): string;
   /** Tries once. Throws `LockHeld` if someone else has the lock. */
@@ -42,6 +46,8 @@ export interface StateWriter extends BackupSources {
 export interface LockedState {
   /** Reads the state again, and says whether it is still `bytes`. */
   holds(bytes: Buffer): Promise<boolean>;
+  /** What `holds` last read, as it is stored, if that is not what the store's `read` gives. It is the backup. */
+  storedBytes?(): Buffer;
   /** Replaces what `holds` last read. Throws `Unwritten` if it is sure that nothing changed. */
   write(bytes: Buffer): Promise<void>;
   /** If this fails, its error says how to clear the lock. */

@@ -17,8 +17,6 @@ export interface BackendContext {
   readonly root: string;
   /** Whose behaviour to follow where the two differ. */
   readonly program: Program;
-  /** A role that Terragrunt assumes before it runs the program, as the settings of an `assume_role`. */
-  readonly baseRole?: Settings;
   /** Roots that ask with equal options share one client, and so its connections. */
   http(options?: HttpOptions): HttpClient;
   /**

@@ -2,7 +2,6 @@
 import { remember } from '../../support/collections';
 import { secretsIn } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
-import { DoctorError } from '../../support/errors';
 import type { Store, StoreOptions } from '../store';
 import { backendKey } from '../through-cli/backend-key';
 import type { Backend, BackendContext, Connect, Program } from './backend';
@@ -21,8 +20,6 @@ export interface DirectRequest extends StoreOptions {
   readonly root: string;
   /** Default: terraform. */
   readonly program?: Program;
-  /** A role that Terragrunt assumes before it runs the program, as the settings of an `assume_role`. */
-  readonly baseRole?: Readonly<Record<string, unknown>>;
   /** Roots that are opened with the same object share their sign-ins and connections. */
   readonly run?: object;
 }
@@ -44,7 +41,7 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
   const load = isDirectType(type) && BACKENDS[type];
   if (!load) return { whyNot: `the ${type} backend is not reached directly` };
   const [{ connect }, context] = [await load(), await contextOf(request)];
-  const explainFor = (source: string): Explain => explainer(source, () => secretsIn([settings, request.baseRole, env]));
+  const explainFor = (source: string): Explain => explainer(source, () => secretsIn([settings, env]));
   let backend: Backend;
   try {
     backend = await explainFor(root)(() => connect(context));
@@ -70,7 +67,6 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
         return reading?.bytes.length ? reading.bytes : undefined;
       },
       async writer() {
-        if (!remote.lock && !remote.hasPrecondition) throw new DoctorError(`${source} is not written. ${UNGUARDED}`);
         const state = { remote, name: { type, key, workspace }, source, root, program: context.program, explain };
         return (await import('./writer')).directWriter(state, request);
       },
@@ -81,12 +77,10 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
   return { key, workspaces: () => explainFor(root)(() => backend.workspaces()), store };
 }
 
-const UNGUARDED = 'Its backend has no lock configured, so a run that saves at the same moment would be overwritten.';
-
 const sharedByRun = new WeakMap<object, Map<string, unknown>>();
 
 async function contextOf(request: DirectRequest): Promise<BackendContext> {
-  const { type, env, root, program = 'terraform', baseRole, run = request } = request;
+  const { type, env, root, program = 'terraform', run = request } = request;
   const { httpClient } = await import('./http-client');
   const shared = sharedByRun.get(run) ?? new Map<string, unknown>();
   sharedByRun.set(run, shared);
@@ -98,7 +92,6 @@ async function contextOf(request: DirectRequest): Promise<BackendContext> {
     env,
     root,
     program,
-    baseRole: baseRole && new Settings(baseRole, env),
     once,
     http: (options = {}) => once(['http', options], () => httpClient(options, env)),
   };

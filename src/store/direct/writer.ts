@@ -19,6 +19,8 @@ export interface DirectState {
   readonly explain: Explain;
 }
 
+const UNGUARDED = 'Its backend has no lock configured, so what another run saves at the same moment would be lost.';
+
 export function directWriter(state: DirectState, options: StoreOptions & { readonly env: Environment }): StateWriter {
   const { remote, name, explain } = state;
   const home = options.backupDir ?? join(userFolder('XDG_STATE_HOME', options.env), 'backups');
@@ -29,6 +31,7 @@ export function directWriter(state: DirectState, options: StoreOptions & { reado
       const current = await explain(() => remote.read());
       return current ? ownBackupsIn(sharedPlace(home, name), backups, current.bytes, !remote.sharesKey) : [];
     },
+    risk: remote.lock || remote.hasPrecondition ? undefined : UNGUARDED,
     digest: sha256,
     async lock() {
       const info = newLockInfo();
