@@ -4,19 +4,22 @@ import { createConnection } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { DoctorError } from '../support/errors';
-import { StatusError, unaryCall } from './grpc';
-import { type Method, type ProtocolVersion, pathOf } from './protocol';
-import { type Sandboxed, startSandboxed } from './sandbox';
+import { discardStream, StatusError, unaryCall, WINDOW_SIZE } from './grpc';
+import { type ProtocolVersion, pathOf } from './protocol';
+import { type Isolation, type Sandboxed, startSandboxed } from './sandbox';
 
 const START_SECONDS = 60;
 const MOST_OUTPUT = 1 << 18;
-const WINDOW_SIZE = 1 << 24;
 
 /** The process ended, or was ended because it did not answer. All calls under way get the same one. */
 export class PluginDied extends Error {
   constructor(
     readonly output: string,
     readonly hasHung: boolean,
+    /** We ended it. */
+    readonly wasStopped: boolean,
+    /** The request that passed its deadline. */
+    readonly overdue?: Uint8Array,
   ) {
     super('the provider stopped');
   }
@@ -28,26 +31,29 @@ export class Plugin {
   isAlive = true;
   private connection: ClientHttp2Session | undefined;
   private hasHung = false;
-  private readonly death: Promise<PluginDied>;
+  private overdue: Uint8Array | undefined;
+  /** Settles once the process has ended, for whatever reason. */
+  readonly death: Promise<PluginDied>;
 
   private constructor(private readonly sandboxed: Sandboxed) {
     let output = '';
     sandboxed.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      // A panic's first line is the one that counts, and everything after it is kept until the room is used up.
+      // Logs are dropped as they pile up, but the beginning of a panic is always kept.
       if (output.length > MOST_OUTPUT && !/^(panic|fatal error): /m.test(output)) output = output.slice(-1000);
       if (output.length <= MOST_OUTPUT) output += text;
     });
     this.death = once(sandboxed.child, 'close')
       .catch((error: Error) => (output = error.message))
       .then(() => {
+        const death = new PluginDied(output, this.hasHung, !this.isAlive, this.overdue);
         this.stop();
-        return new PluginDied(output, this.hasHung);
+        return death;
       });
   }
 
   /** `name` is for errors. */
-  static async start(binary: string, name: string): Promise<Plugin> {
-    const plugin = new Plugin(startSandboxed(binary));
+  static async start(binary: string, name: string, isolation: Isolation): Promise<Plugin> {
+    const plugin = new Plugin(startSandboxed(binary, isolation));
     const line = once(createInterface(plugin.sandboxed.child.stdout as Readable), 'line');
     const answer = await plugin.within(START_SECONDS, Promise.race([line, plugin.death]));
     const problem = answer instanceof PluginDied ? whyNotStarted(answer) : plugin.connect(String(answer[0]));
@@ -61,7 +67,7 @@ export class Plugin {
     const [core, protocol, network, address = '', transport] = handshake.split('|');
     if (core !== '1' || !address) return 'it is not a provider plugin.';
     if ((protocol !== '5' && protocol !== '6') || transport !== 'grpc') {
-      return `it speaks plugin protocol ${protocol}, and replay needs 5 or 6.`;
+      return `it speaks plugin protocol ${protocol}, and tfdoctor needs 5 or 6.`;
     }
     this.protocol = Number(protocol) as ProtocolVersion;
     const connection = connect('http://plugin', {
@@ -76,14 +82,16 @@ export class Plugin {
     this.connection = connection
       .on('error', () => {})
       .once('connect', () => connection.destroyed || connection.setLocalWindowSize(WINDOW_SIZE));
+    // What a provider prints goes to this stream, and it would stall if nobody read it.
+    discardStream(connection, '/plugin.GRPCStdio/StreamStdio');
     return undefined;
   }
 
   /** Rejects with a StatusError or a PluginDied. */
-  async call(method: Method, message: Uint8Array, seconds: number): Promise<Buffer> {
+  async call(method: string, message: Uint8Array, seconds: number): Promise<Buffer> {
     try {
       const reply = unaryCall(this.connection as ClientHttp2Session, pathOf(this.protocol, method), message);
-      return await this.within(seconds, reply);
+      return await this.within(seconds, reply, message);
     } catch (error) {
       // A panic is only on the process's standard error, which is whole once the process has ended.
       throw error instanceof StatusError ? error : await this.within(seconds, this.death);
@@ -96,9 +104,10 @@ export class Plugin {
     this.sandboxed.stop();
   }
 
-  private async within<T>(seconds: number, work: Promise<T>): Promise<T> {
+  private async within<T>(seconds: number, work: Promise<T>, request?: Uint8Array): Promise<T> {
     const timer = setTimeout(() => {
       this.hasHung = true;
+      this.overdue ??= request;
       this.stop();
     }, seconds * 1000);
     try {

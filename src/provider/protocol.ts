@@ -1,70 +1,42 @@
-// The part of plugin protocols 5 and 6 that replay uses. Fields left out here are skipped when decoding.
-import { parse, type Type } from 'protobufjs';
-import { remember } from '../support/collections';
+// What the messages of plugin protocols 5 and 6 are made of.
+import { parse, Reader, type Type } from 'protobufjs';
 
 export type ProtocolVersion = 5 | 6;
 
-// Schemas stay bytes until they are asked for: a state uses a few of a provider's thousand types.
-const messagesOf = (protocol: ProtocolVersion): string => `
-  syntax = "proto3";
-  message SchemaReply {
-    map<string, bytes> resources = 2;
-    repeated Diagnostic diagnostics = 4;
-    Capabilities capabilities = 6;
-  }
-  message Capabilities { bool isSchemaCallOptional = 2; }
-  message Schema { int32 version = 1; Block block = 2; }
-  message Block { repeated Attribute attributes = 2; repeated NestedBlock blocks = 3; }
-  message NestedBlock { string name = 1; Block block = 2; int32 nesting = 3; }
-  message NestedType { repeated Attribute attributes = 1; int32 nesting = 3; }
-  message Attribute {
-    string name = 1;
-    string type = 2;
-    bool required = 4;
-    bool optional = 5;
-    bool sensitive = 7;
-    bool deprecated = 9;
-    ${protocol === 6 ? 'NestedType nested = 10;' : ''}
-  }
-  message IdentityReply { map<string, IdentitySchema> identities = 1; }
-  message IdentitySchema { int32 version = 1; repeated IdentityAttribute attributes = 2; }
-  message IdentityAttribute { string name = 1; string type = 2; }
-  message UpgradeRequest { string type = 1; int64 version = 2; Stored stored = 3; }
-  message Stored { bytes json = 1; map<string, string> flat = 2; }
-  message UpgradeReply { Value value = 1; repeated Diagnostic diagnostics = 2; }
-  message IdentityUpgradeReply { repeated Diagnostic diagnostics = 2; }
+export const ERROR = 1;
+export const WARNING = 2;
+
+const SHARED_MESSAGES = `
   message Value { bytes msgpack = 1; bytes json = 2; }
+  message Identity { Value value = 1; }
   message Diagnostic { int32 severity = 1; string summary = 2; string detail = 3; AttributePath path = 4; }
   message AttributePath { repeated Step steps = 1; }
   message Step { oneof kind { string name = 1; string key = 2; int32 index = 3; } }
 `;
 
+export interface WireValue {
+  readonly msgpack: Uint8Array;
+  readonly json: Uint8Array;
+}
+
+export interface WireIdentity {
+  readonly value: WireValue | null;
+}
+
+export interface AttributePath {
+  readonly steps: readonly {
+    readonly kind?: 'name' | 'key' | 'index';
+    readonly name: string;
+    readonly key: string;
+    readonly index: number;
+  }[];
+}
+
 export interface Diagnostic {
   readonly severity: number;
   readonly summary: string;
   readonly detail: string;
-  readonly path: {
-    readonly steps: readonly {
-      readonly kind?: 'name' | 'key' | 'index';
-      readonly name: string;
-      readonly index: number;
-    }[];
-  } | null;
-}
-
-export interface WireAttribute {
-  readonly name: string;
-  readonly type: string;
-  readonly required: boolean;
-  readonly optional: boolean;
-  readonly sensitive: boolean;
-  readonly deprecated: boolean;
-  readonly nested?: (WireBlock & { readonly nesting: number }) | null;
-}
-
-export interface WireBlock {
-  readonly attributes: readonly WireAttribute[];
-  readonly blocks?: readonly { readonly name: string; readonly block: WireBlock | null; readonly nesting: number }[];
+  readonly path: AttributePath | null;
 }
 
 export interface IdentitySchema {
@@ -72,45 +44,44 @@ export interface IdentitySchema {
   readonly attributes: readonly { readonly name: string; readonly type: string }[];
 }
 
-export interface UpgradeRequest {
-  readonly type: string;
-  readonly version: number;
-  readonly stored: { readonly json?: Buffer; readonly flat?: Readonly<Record<string, string>> };
-}
-
-export interface WireValue {
-  readonly msgpack: Uint8Array;
-  readonly json: Uint8Array;
-}
-
-export interface Replies {
-  SchemaReply: {
-    readonly resources: Readonly<Record<string, Uint8Array>>;
-    readonly diagnostics: readonly Diagnostic[];
-    readonly capabilities: { readonly isSchemaCallOptional: boolean } | null;
-  };
-  Schema: { readonly version: number; readonly block: WireBlock | null };
-  IdentityReply: { readonly identities: Readonly<Record<string, IdentitySchema>> };
-  UpgradeReply: { readonly value: WireValue | null; readonly diagnostics: readonly Diagnostic[] };
-  IdentityUpgradeReply: { readonly value?: undefined; readonly diagnostics: readonly Diagnostic[] };
-}
-
-const parsed = new Map<ProtocolVersion, Record<string, Type>>();
-
-const messageType = (protocol: ProtocolVersion, name: string): Type =>
-  remember(parsed, protocol, () => parse(messagesOf(protocol)).root.nested as Record<string, Type>)[name] as Type;
-
-export const encodeUpgrade = (protocol: ProtocolVersion, request: UpgradeRequest): Uint8Array =>
-  messageType(protocol, 'UpgradeRequest').encode(request).finish();
-
-export const decode = <K extends keyof Replies>(protocol: ProtocolVersion, name: K, bytes: Uint8Array): Replies[K] =>
-  messageType(protocol, name).decode(bytes) as unknown as Replies[K];
-
 export const firstError = (diagnostics: readonly Diagnostic[]): Diagnostic | undefined =>
-  diagnostics.find(({ severity }) => severity === 1);
+  diagnostics.find(({ severity }) => severity === ERROR);
 
-export type Method =
-  'GetProviderSchema' | 'GetResourceIdentitySchemas' | 'UpgradeResourceState' | 'UpgradeResourceIdentity';
+/** Protobuf definitions, which are parsed when they are first used. */
+export class MessageTypes {
+  private types: Record<string, Type> | undefined;
 
-export const pathOf = (protocol: ProtocolVersion, method: Method): string =>
-  `/tfplugin${protocol}.Provider/${protocol === 5 && method === 'GetProviderSchema' ? 'GetSchema' : method}`;
+  constructor(private readonly definitions: string) {}
+
+  decode<T>(name: string, bytes: Uint8Array): T {
+    const reader = Object.assign(Reader.create(bytes), { discardUnknown: false });
+    const message: { $unknowns?: Uint8Array[] } = this.typeOf(name).decode(reader);
+    // Fields that we do not define are hidden in `$unknowns`. They must survive a copy made with `...`.
+    return Object.defineProperty(message, '$unknowns', { value: message.$unknowns, enumerable: true }) as T;
+  }
+
+  encode(name: string, message: object): Uint8Array {
+    return this.typeOf(name).encode(message).finish();
+  }
+
+  private typeOf(name: string): Type {
+    this.types ??= parse(`syntax = "proto3"; ${SHARED_MESSAGES} ${this.definitions}`).root.nested as Record<
+      string,
+      Type
+    >;
+    return this.types[name] as Type;
+  }
+}
+
+const NAMES_IN_5: Readonly<Record<string, string>> = {
+  GetProviderSchema: 'GetSchema',
+  ValidateProviderConfig: 'PrepareProviderConfig',
+  ValidateResourceConfig: 'ValidateResourceTypeConfig',
+  ValidateDataResourceConfig: 'ValidateDataSourceConfig',
+  ConfigureProvider: 'Configure',
+  StopProvider: 'Stop',
+};
+
+/** We call a method by its name in protocol 6. */
+export const pathOf = (protocol: ProtocolVersion, method: string): string =>
+  `/tfplugin${protocol}.Provider/${(protocol === 5 && NAMES_IN_5[method]) || method}`;

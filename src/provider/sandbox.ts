@@ -1,34 +1,57 @@
-// Starts a provider with nothing of the caller's: no credentials, no home and, where the system allows it, no network.
+// Starts a provider's process, either cut off from everything of the user's or as Terraform would start it.
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { cleanUpOnce } from '../support/cleanup';
-import { attempt } from '../support/errors';
+import { unique } from '../support/collections';
+import type { Environment } from '../support/environment';
+import { privateFolder } from '../support/private-folder';
+import { bridgeCommand, serveBridge } from './bridge';
+
+/** No credentials, no home and, where the system allows it, no network. */
+export interface Isolated {
+  readonly kind: 'isolated';
+  /** Added to the few variables that the provider gets anyway. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Default: an empty directory. */
+  readonly cwd?: string;
+  /** Ports on 127.0.0.1 where our stand-in servers listen. The provider reaches them at the same address. */
+  readonly ports?: readonly number[];
+}
+
+/** With the user's environment and network, in the root's directory. */
+export interface Live {
+  readonly kind: 'live';
+  readonly env: Environment;
+  readonly cwd: string;
+}
+
+export type Isolation = Isolated | Live;
 
 const DISCARD_PORT = '127.0.0.1:9';
 const LOGGERS = ['', '_PROTO', '_FRAMEWORK', '_HELPER_SCHEMA', '_MUX'];
 const CUT_NETWORK = 'unshare -rn';
-/** A socket's path has room for about 100 bytes, and the provider makes one inside its temporary directory. */
-const LONGEST_TEMPORARY_PATH = 60;
+const IS_WINDOWS = process.platform === 'win32';
 
-// A provider outlives its parent, even a killed one. So a shell waits for our end of pipe 3 to close, and ends the group.
+// A provider would outlive us if we were killed. So a shell waits for our end of pipe 3 to close, and ends the group.
 const WITH_WATCHDOG = '(read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 
-const environmentIn = (home: string): Record<string, string> => ({
+/** The provider makes its socket in `temporary`. On Windows it listens on a loopback port in the given range. */
+const pluginEnvironment = (temporary: string): Environment => ({
   TF_PLUGIN_MAGIC_COOKIE: 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2',
   PLUGIN_PROTOCOL_VERSIONS: '5,6',
   PLUGIN_MIN_PORT: '10000',
   PLUGIN_MAX_PORT: '25000',
+  TMPDIR: temporary,
+  ...Object.fromEntries(LOGGERS.map((logger) => [`TF_LOG_SDK${logger}`, 'off'])),
+});
+
+const isolatedEnvironment = (home: string): Environment => ({
   HOME: home,
   USERPROFILE: home,
-  TMPDIR: home,
   HTTP_PROXY: `http://${DISCARD_PORT}`,
   HTTPS_PROXY: `http://${DISCARD_PORT}`,
   GCE_METADATA_HOST: DISCARD_PORT,
   AWS_EC2_METADATA_DISABLED: 'true',
   CHECKPOINT_DISABLE: '1',
-  ...Object.fromEntries(LOGGERS.map((logger) => [`TF_LOG_SDK${logger}`, 'off'])),
 });
 
 let canCut: boolean | undefined;
@@ -41,25 +64,28 @@ export function canCutNetwork(): boolean {
 
 export interface Sandboxed {
   readonly child: ChildProcess;
-  /** Ends it, and removes its home. */
+  /** Ends it, and removes its temporary files. */
   stop(): void;
 }
 
-export function startSandboxed(binary: string): Sandboxed {
-  const isWindows = process.platform === 'win32';
-  const parent = isWindows || tmpdir().length <= LONGEST_TEMPORARY_PATH ? tmpdir() : '/tmp';
-  const home = attempt(`make a directory in ${parent}`, () => mkdtempSync(join(parent, 'tfdoctor-')));
-  const line = [...(canCutNetwork() ? CUT_NETWORK.split(' ') : []), binary];
-  const child = spawn(isWindows ? binary : '/bin/sh', isWindows ? [] : ['-c', WITH_WATCHDOG, 'sh', ...line], {
-    cwd: home,
-    env: environmentIn(home),
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-    detached: !isWindows,
+export function startSandboxed(binary: string, isolation: Isolation): Sandboxed {
+  const home = privateFolder();
+  const isIsolated = isolation.kind === 'isolated';
+  const isCut = isIsolated && canCutNetwork();
+  const ports = isCut ? unique(isolation.ports ?? []) : [];
+  const isBridged = ports.length > 0;
+  const line = [...(isCut ? CUT_NETWORK.split(' ') : []), ...(isBridged ? bridgeCommand(ports) : []), binary];
+  const child = spawn(IS_WINDOWS ? binary : '/bin/sh', IS_WINDOWS ? [] : ['-c', WITH_WATCHDOG, 'sh', ...line], {
+    cwd: isolation.cwd ?? home.path,
+    env: { ...(isIsolated && isolatedEnvironment(home.path)), ...isolation.env, ...pluginEnvironment(home.path) },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe', isBridged ? 'ipc' : 'ignore'],
+    detached: !IS_WINDOWS,
   });
+  if (isBridged) serveBridge(child, ports);
   child.on('exit', () => child.stdio[3]?.destroy());
   const stop = cleanUpOnce(() => {
     child.kill('SIGKILL');
-    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+    home.remove();
   });
   return { child, stop };
 }

@@ -1,5 +1,33 @@
 import type { CtyType } from '../state/cty';
-import type { WireAttribute, WireBlock } from './protocol';
+import { MessageTypes, type ProtocolVersion } from './protocol';
+
+const typesWith = (attributeFields: string): MessageTypes =>
+  new MessageTypes(`
+    message Schema { int32 version = 1; Block block = 2; }
+    message Block { repeated Attribute attributes = 2; repeated NestedBlock blocks = 3; }
+    message NestedBlock { string name = 1; Block block = 2; int32 nesting = 3; }
+    message NestedType { repeated Attribute attributes = 1; int32 nesting = 3; }
+    message Attribute {
+      string name = 1; string type = 2; bool required = 4; bool optional = 5; bool computed = 6; bool sensitive = 7;
+      bool deprecated = 9; ${attributeFields}
+    }
+  `);
+
+const TYPES = { 5: typesWith('bool writeOnly = 10;'), 6: typesWith('NestedType nested = 10; bool writeOnly = 11;') };
+
+interface WireAttribute
+  extends Record<'required' | 'optional' | 'computed' | 'sensitive' | 'deprecated' | 'writeOnly', boolean> {
+  readonly name: string;
+  readonly type: string;
+  readonly nested?: (WireBlock & { readonly nesting: number }) | null;
+}
+
+interface WireBlock {
+  readonly attributes: readonly WireAttribute[];
+  readonly blocks?: readonly { readonly name: string; readonly block: WireBlock | null; readonly nesting: number }[];
+}
+
+const NESTINGS = ['single', 'single', 'list', 'set', 'map', 'group'] as const;
 
 /** An attribute or a nested block. */
 export interface Member {
@@ -7,9 +35,14 @@ export interface Member {
   /** The configuration may set it. */
   readonly isArgument: boolean;
   readonly isRequired?: boolean;
+  /** The provider may set it. */
+  readonly isComputed?: boolean;
+  readonly isWriteOnly?: boolean;
   readonly isSensitive?: boolean;
   readonly isDeprecated?: boolean;
   readonly isBlock?: boolean;
+  /** A group is a single block that is never null. */
+  readonly nesting?: (typeof NESTINGS)[number];
   /** Of a nested block or a nested attribute: the members of each of its objects. */
   readonly members?: Members;
 }
@@ -22,9 +55,8 @@ export interface ResourceSchema {
   readonly type: CtyType;
 }
 
-const COLLECTIONS: Record<number, 'list' | 'set' | 'map' | undefined> = { 2: 'list', 3: 'set', 4: 'map' };
-
-export function resourceSchema(version: number, block: WireBlock | null): ResourceSchema {
+export function decodeSchema(protocol: ProtocolVersion, bytes: Uint8Array): ResourceSchema {
+  const { version, block } = TYPES[protocol].decode<{ version: number; block: WireBlock | null }>('Schema', bytes);
   const members = membersOf(block);
   return { version, members, type: objectOf(members) };
 }
@@ -34,7 +66,7 @@ function membersOf(block: WireBlock | null): Members {
   for (const { name, block: inner, nesting } of block?.blocks ?? []) {
     const member = { ...nested(inner, nesting), isArgument: true, isBlock: true };
     // Blocks that hold a dynamic value may differ in type, so Terraform leaves the type of their collection open.
-    const isOpen = ['list', 'map'].includes(COLLECTIONS[nesting] ?? '') && holdsDynamic(member.type);
+    const isOpen = (member.nesting === 'list' || member.nesting === 'map') && holdsDynamic(member.type);
     members.set(name, isOpen ? { ...member, type: 'dynamic', members: undefined } : member);
   }
   return members;
@@ -44,14 +76,17 @@ const attributeMember = (attribute: WireAttribute): Member => ({
   ...(attribute.nested ? nested(attribute.nested, attribute.nested.nesting) : { type: JSON.parse(attribute.type) }),
   isArgument: attribute.required || attribute.optional,
   isRequired: attribute.required,
+  isComputed: attribute.computed,
+  isWriteOnly: attribute.writeOnly,
   isSensitive: attribute.sensitive,
   isDeprecated: attribute.deprecated,
 });
 
-function nested(block: WireBlock | null, nesting: number): Pick<Member, 'type' | 'members'> {
+function nested(block: WireBlock | null, mode: number): Pick<Member, 'type' | 'members' | 'nesting'> {
   const members = membersOf(block);
-  const collection = COLLECTIONS[nesting];
-  return { members, type: collection ? [collection, objectOf(members)] : objectOf(members) };
+  const nesting = NESTINGS[mode] ?? 'single';
+  const object = objectOf(members);
+  return { members, nesting, type: nesting === 'single' || nesting === 'group' ? object : [nesting, object] };
 }
 
 const objectOf = (members: Members): CtyType => [
