@@ -1,6 +1,7 @@
 // The step that `check`, `fix` and `plan` share: from one state to its report.
 import type { Examination, ExaminationContext } from '../diagnose/diagnose';
 import type { TargetReport } from '../diagnose/report';
+import { requireKnownVersions } from '../policy/known-versions';
 import { type Suppressor, suppressorFor } from '../policy/suppress';
 import { type ReportOptions, reportOn } from '../report/target-report';
 import type { Target } from '../roots/target';
@@ -24,8 +25,11 @@ export async function assess(
   { brief, workspace }: ReportOptions,
 ): Promise<Assessed> {
   const context = await examiner.contextFor(target);
-  const examination = await examiner.examine(examiner.parse(bytes, target.store.source), context);
-  const suppress = await suppressorFor(target, policy, context, examination, examiner.examine);
+  const examination = requireKnownVersions(
+    await examiner.examine(examiner.parse(bytes, target.store.source), context),
+    context.beforeBump,
+  );
+  const suppress = await suppressorFor(target, policy, context, examination, examiner.depths);
   const subject = { target, context, suppress, repositories, noState: !bytes };
   return { context, examination, suppress, reportOn: (latest) => reportOn(subject, latest, { brief, workspace }) };
 }

@@ -57,7 +57,7 @@ export async function openExaminer(
       choices,
       store,
       beforeBump: root.beforeBump,
-      ...gatherEvidence(root.folder, shared, store.file, root.files),
+      ...(await gatherEvidence(root.folder, shared, store.file, root.files)),
     }),
     async examine(state, context, isWanted = isChosen) {
       let examination = await diagnose(state, context);

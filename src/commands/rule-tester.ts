@@ -41,8 +41,11 @@ export async function testRule(rule: Rule, folder: string, catalogue: Catalogue)
   }
   const given = (existsSync(at('case.json')) ? parseJson(readText(at('case.json'))) : {}) as Case | undefined;
   if (!given) throw new DoctorError(`${at('case.json')} is not valid JSON`);
-  const examine = (name: string, changes?: Case): Promise<Examination> =>
-    diagnose(parseState(readBytes(at(name)), at(name)), contextFor(rule, folder, catalogue, { ...given, ...changes }));
+  const examine = async (name: string, changes?: Case): Promise<Examination> =>
+    diagnose(
+      parseState(readBytes(at(name)), at(name)),
+      await contextFor(rule, folder, catalogue, { ...given, ...changes }),
+    );
   const fires = ({ findings }: Examination): boolean =>
     findings.some(({ finding }) => finding.rule === rule.id && (finding.severity !== 'info' || isOnlyANote));
 
@@ -57,7 +60,7 @@ export async function testRule(rule: Rule, folder: string, catalogue: Catalogue)
   if (fixed && fires(await examine('broken.tfstate', { version: fixed })))
     problems.push(`the rule still fires at ${fixed}`);
 
-  const context = contextFor(rule, folder, catalogue, given);
+  const context = await contextFor(rule, folder, catalogue, given);
   const { bytes, after } = await planRepair(broken, {
     examine: (state) => diagnose(state, context),
     decide: (finding: Finding, preview) => finding.rule === rule.id && preview().length > 0,
@@ -71,7 +74,7 @@ export async function testRule(rule: Rule, folder: string, catalogue: Catalogue)
   return { problems, repaired: bytes };
 }
 
-function contextFor(rule: Rule, folder: string, catalogue: Catalogue, given: Case): ExaminationContext {
+async function contextFor(rule: Rule, folder: string, catalogue: Catalogue, given: Case): Promise<ExaminationContext> {
   const [range] = rule.versions ?? [];
   const version = given.version ?? range?.introduced ?? range?.last ?? (range && '0.0.1');
   const provider = given.provider ?? range?.provider ?? rule.providers[0];
@@ -81,5 +84,5 @@ function contextFor(rule: Rule, folder: string, catalogue: Catalogue, given: Cas
     terraformVersion: provider ? undefined : version,
   });
   const choices = provider ? [parseChoice(`${provider}@${version ?? '0.0.1'}`)] : [];
-  return { catalogue, choices, ...gatherEvidence(join(folder, given.root ?? '.'), shared) };
+  return { catalogue, choices, ...(await gatherEvidence(join(folder, given.root ?? '.'), shared)) };
 }

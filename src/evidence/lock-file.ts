@@ -1,16 +1,16 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DoctorError } from '../support/errors';
-import { lineAt, readText } from '../support/text';
+import { lineAt } from '../support/text';
 import { parseProvider } from '../terraform/provider-address';
 import { parseVersion } from '../terraform/version';
 import type { LockedProvider } from './evidence';
+import { DISK, type FileTree } from './file-tree';
 
 export const LOCK_FILE = '.terraform.lock.hcl';
 
-export function readLockFile(root: string): LockedProvider[] | undefined {
+export function readLockFile(root: string, tree: FileTree = DISK): LockedProvider[] | undefined {
   const file = join(root, LOCK_FILE);
-  return existsSync(file) ? parseLockFile(readText(file), file) : undefined;
+  return tree.has(file) ? parseLockFile(tree.readText(file), file) : undefined;
 }
 
 /** The file is machine-written and read on every run, so it does without the HCL parser. */

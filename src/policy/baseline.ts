@@ -1,10 +1,11 @@
 // The findings that an estate had when it took the tool on. It holds names only, so it can be committed.
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { type Finding, isAtLeast, type TargetReport } from '../diagnose/report';
 import { keyOf } from '../diagnose/traced-finding';
 import { validateBaseline } from '../generated/baseline.mjs';
 import { attempt } from '../support/errors';
 import { readJsonDocument } from '../support/json-document';
+import { requireRegularFile } from '../support/text';
 import { count, listOf } from '../support/words';
 
 type Entry = Pick<Finding, 'rule' | 'address' | 'deposed' | 'path' | 'severity'> & { readonly target: string };
@@ -20,10 +21,11 @@ export class Baseline {
     private readonly file: string,
     private readonly isToBeWritten: boolean,
   ) {
-    const { findings } =
-      isToBeWritten && !existsSync(file)
-        ? { findings: [] }
-        : readJsonDocument<{ findings: Entry[] }>(file, validateBaseline, 'a baseline');
+    const isNew = isToBeWritten && !existsSync(file);
+    if (!isNew) requireRegularFile(file);
+    const { findings } = isNew
+      ? { findings: [] }
+      : readJsonDocument<{ findings: Entry[] }>(file, validateBaseline, 'a baseline');
     this.entries = new Map(findings.map((entry) => [entryKey(entry), entry]));
   }
 
@@ -66,6 +68,8 @@ export class Baseline {
     // One sorted line each, so that a change reads well in a diff.
     const lines = [...kept, ...found].map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
     attempt(`write ${this.file}`, () => {
+      // Writing through a link of this name would change some other file.
+      rmSync(`${this.file}.partial`, { force: true });
       writeFileSync(`${this.file}.partial`, `{\n  "baselineVersion": 1,\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
       renameSync(`${this.file}.partial`, this.file);
     });

@@ -1,59 +1,64 @@
 // Which findings a report leaves out, and why.
-import type { Examination, ExaminationContext, ProviderInUse } from '../diagnose/diagnose';
+import type { Depth } from '../diagnose/depth';
+import { diagnose, type Examination, type ExaminationContext, type ProviderInUse } from '../diagnose/diagnose';
 import { type Finding, isAtLeast, type TargetReport } from '../diagnose/report';
-import { keyOf } from '../diagnose/traced-finding';
-import type { BeforeBump } from '../roots/root';
+import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
 import type { Target } from '../roots/target';
-import type { State } from '../state/model';
+import { isSameProvider } from '../terraform/provider-address';
 import type { Policy } from './policy';
 
 export type Suppression = keyof NonNullable<TargetReport['suppressed']>;
 
 export type Suppressor = (finding: Finding) => Suppression | undefined;
 
-type Examine = (
-  state: State,
-  context: ExaminationContext,
-  isWanted: (inUse: ProviderInUse) => boolean,
-) => Promise<Examination>;
-
-/** The old lock file is judged with the new configuration, so this one would always seem to have been there. */
-const ALWAYS_NEW = 'core/locked-version-outside-constraint';
+/** These say that part of the bump was not judged, so it does not help that they were there before. */
+const ALWAYS_NEW = ['core/locked-version-outside-constraint', 'core/unreadable-configuration'];
 
 export async function suppressorFor(
   { root, identity }: Target,
   { config, baseline }: Policy,
   context: ExaminationContext,
   examination: Examination,
-  examine: Examine,
+  depths: readonly Depth[],
 ): Promise<Suppressor> {
-  const earlier = root.beforeBump && (await findingsBefore(root.beforeBump, context, examination, examine));
+  const earlier = new Map(
+    (await findingsBefore(context, examination, depths)).map(({ finding }) => [keyOf(finding), finding]),
+  );
   return (finding) => {
     if (config?.ignores.covers(root.folder, finding)) return 'ignored';
     if (baseline?.covers(identity.id, finding)) return 'baseline';
-    const old = finding.rule === ALWAYS_NEW ? undefined : earlier?.get(keyOf(finding));
-    return old && isAtLeast(old.severity, finding.severity) ? 'beforeBump' : undefined;
+    const old = earlier.size > 0 ? earlier.get(keyOf(finding)) : undefined;
+    // A failure that the new provider really showed is old only if the old provider showed it too.
+    const wasAsBad = old && isAtLeast(old.severity, finding.severity) && (old.confirmed || !finding.confirmed);
+    return wasAsBad ? 'beforeBump' : undefined;
   };
 }
 
+/** What the same state shows with the base revision's versions and configuration. */
 async function findingsBefore(
-  { lockFile }: BeforeBump,
   context: ExaminationContext,
   now: Examination,
-  examine: Examine,
-): Promise<Map<string, Finding>> {
-  if (now.findings.length === 0) return new Map();
+  depths: readonly Depth[],
+): Promise<TracedFinding[]> {
+  const { lockFile, pins, files } = context.beforeBump ?? {};
+  if (!files || now.findings.length === 0) return [];
+  // The plan that the user gave was made with the new versions.
+  const then = { ...context, files, choices: [], evidence: { ...context.evidence, lockFile, pins, plan: undefined } };
   // An old provider is fetched and run only if replay has found something in the new one.
   const replayed = new Set(
     now.findings
       .filter(({ finding, rule }) => finding.confirmed || rule.kind === 'replay')
       .map(({ provider }) => provider),
   );
-  const then = { ...context, choices: [], beforeBump: undefined, evidence: { ...context.evidence, lockFile } };
-  const { findings } = await examine(
-    now.state,
-    then,
-    ({ provider, judged }) => replayed.has(provider) && judged !== undefined,
+  const isWanted = ({ provider, judged }: ProviderInUse): boolean => replayed.has(provider) && judged !== undefined;
+  let before = await diagnose(now.state, then);
+  // A forecast or a plan already compares old and new, so all that it finds is new.
+  for (const depth of depths) if (depth.kind !== 'plan') before = await depth.deepen(before, then, isWanted);
+
+  const known = before.providers.filter(({ judged }) => judged);
+  return before.findings.filter(({ rule, provider }) =>
+    rule.kind === 'core'
+      ? !ALWAYS_NEW.includes(rule.id)
+      : !provider || known.some((inUse) => isSameProvider(inUse.provider, provider)),
   );
-  return new Map(findings.map(({ finding }) => [keyOf(finding), finding]));
 }

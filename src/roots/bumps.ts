@@ -1,71 +1,119 @@
-// Which roots' provider versions have changed since a git revision.
+// Which roots resolve to other provider versions than they did at a git revision.
 import { join } from 'node:path';
+import { openConfiguration } from '../evidence/configuration/files';
+import type { Requirement } from '../evidence/configuration/model';
+import type { Source } from '../evidence/configuration/sources';
 import type { LockedProvider } from '../evidence/evidence';
-import { LOCK_FILE, parseLockFile, readLockFile } from '../evidence/lock-file';
+import { DISK } from '../evidence/file-tree';
+import { LOCK_FILE, readLockFile } from '../evidence/lock-file';
+import { pinsOf } from '../evidence/pins';
 import { lockedEntry } from '../evidence/provider-versions';
-import { remember } from '../support/collections';
+import { openRootFiles } from '../evidence/root-files';
+import { remember, unique } from '../support/collections';
 import type { Environment } from '../support/environment';
 import { DoctorError } from '../support/errors';
-import { decodeText } from '../support/text';
+import { isSameProvider, type Provider } from '../terraform/provider-address';
 import { satisfies } from '../terraform/version';
 import type { Repositories } from './repository';
 import { Revision } from './revision';
-import type { Root } from './root';
+import { RevisionTree } from './revision-tree';
+import { type BeforeBump, type Root, STACK_FILE } from './root';
 
-const CONFIGURATION_FILES = ['*.tf', '*.tf.json', '*.tofu', '*.tofu.json'];
-const VERSION_LINE = '(^|[^_[:alnum:]])version"?[[:space:]]*[=:]';
+const UNKNOWN_BASE: BeforeBump = { lockFile: undefined, moved: 'unknown' };
 
 export async function bumpedRoots(
-  places: readonly Root[],
-  since: string,
+  roots: readonly Root[],
+  { since, binary }: { readonly since: string; readonly binary?: string },
   repositories: Repositories,
   env: Environment,
 ): Promise<Root[]> {
-  const histories = new Map<string, { revision: Revision; locks: Set<string>; constraints: Set<string> }>();
+  const trees = new Map<string, RevisionTree>();
   const bumped: Root[] = [];
-  for (const place of places) {
-    const top = repositories.topOf(place.folder);
-    if (!top) throw new DoctorError(`--changed-since needs a git repository, and ${place.folder} is in none.`);
-    const { revision, locks, constraints } = remember(histories, top, () => {
-      const revision = new Revision(top, since, env);
-      return {
-        revision,
-        locks: revision.changedFolders([LOCK_FILE]),
-        constraints: revision.changedFolders(CONFIGURATION_FILES, VERSION_LINE),
-      };
+  for (const root of roots) {
+    const top = repositories.topOf(root.folder);
+    if (!top) throw new DoctorError(`--changed-since needs a git repository, and ${root.folder} is in none.`);
+    const tree = remember(trees, top, () => new RevisionTree(new Revision(top, since, env)));
+    const beforeBump = await compare(root, repositories.folderPath(root.folder), tree, binary).catch((error) => {
+      // A root that cannot be read on either side may have been bumped.
+      if (error instanceof DoctorError) return UNKNOWN_BASE;
+      throw error;
     });
-    const folder = repositories.folderPath(place.folder);
-    let lockFile: LockedProvider[] | undefined;
-    let isBumped = true;
-    try {
-      const folders = constraints.size > 0 ? [place.folder, ...place.files.calledFolders()] : [];
-      const hasNewConstraint = folders.some((module) => constraints.has(repositories.folderPath(module)));
-      if (!locks.has(folder) && !hasNewConstraint) continue;
-      const path = repositories.filePath(join(place.folder, LOCK_FILE));
-      const bytes = revision.read(path);
-      lockFile = bytes && parseLockFile(decodeText(bytes), `${since}:${path}`);
-      const current = readLockFile(place.folder);
-      isBumped =
-        versionsOf(lockFile) !== versionsOf(current) || (hasNewConstraint && (await isHalfBumped(place, current)));
-    } catch (error) {
-      // A root whose files cannot be read is picked, so that examining it says why.
-      if (!(error instanceof DoctorError)) throw error;
-    }
-    if (isBumped) bumped.push({ ...place, beforeBump: { lockFile } });
+    if (beforeBump) bumped.push({ ...root, beforeBump });
   }
   return bumped;
 }
+
+/** Undefined if the root resolves to the same versions on both sides. */
+async function compare(
+  { folder, files }: Root,
+  path: string,
+  tree: RevisionTree,
+  binary: string | undefined,
+): Promise<BeforeBump | undefined> {
+  const oldFolder = tree.pathOf(path);
+  if (!tree.has(oldFolder) || DISK.has(join(folder, STACK_FILE))) return UNKNOWN_BASE;
+  const oldFiles = openConfiguration(oldFolder, { binary, tree });
+  const [before, now] = [await openRootFiles(oldFolder, oldFiles, tree), await openRootFiles(folder, files)];
+  const [oldSources, newSources] = [before.sources(), now.sources()];
+  if ([...oldSources, ...newSources].some(({ failure }) => failure)) return UNKNOWN_BASE;
+
+  const oldLock = readLockFile(oldFolder, tree);
+  const lockOnDisk = readLockFile(folder);
+  // A lock file that git ignores is made by `init`, and is no change of this branch.
+  const newLock = !oldLock && lockOnDisk && tree.revision.ignores(`${path}/${LOCK_FILE}`) ? undefined : lockOnDisk;
+  const isLockSame = versionsOf(oldLock) === versionsOf(newLock);
+  const isTextSame = textOf(oldSources) === textOf(newSources);
+  if (isLockSame && isTextSame) return undefined;
+
+  const oldSide = { lockFile: oldLock, requirements: await before.requirements() };
+  const newSide = { lockFile: newLock, requirements: await now.requirements() };
+  const named = [oldSide, newSide].flatMap(({ lockFile = [], requirements }) => [...lockFile, ...requirements]);
+  const moved = unique(named.map(({ provider }) => provider)).filter(
+    (provider) => resolution(provider, oldSide) !== resolution(provider, newSide),
+  );
+  const isUnresolved = before.unresolved !== now.unresolved;
+  // A file with a syntax error may hide a constraint.
+  const isBroken = !isTextSame && (await files.load()).problems.length > 0;
+  if (isLockSame && moved.length === 0 && !isUnresolved && !isBroken) return undefined;
+  return {
+    lockFile: oldLock,
+    pins: pinsOf(oldSide.requirements, oldLock),
+    files: oldFiles,
+    moved: isUnresolved ? 'unknown' : moved,
+    outgrown: moved.filter((provider) => isOutgrown(provider, newSide)),
+  };
+}
+
+interface Side {
+  readonly lockFile: readonly LockedProvider[] | undefined;
+  readonly requirements: readonly Requirement[];
+}
+
+/** The version that `init` would choose, or else the constraints that it would choose by. */
+function resolution(provider: Provider, side: Side): string {
+  const { lockFile, requirements } = side;
+  const known =
+    lockedEntry(lockFile, provider) ??
+    pinsOf(requirements, lockFile).find((pin) => isSameProvider(pin.provider, provider));
+  return known && !isOutgrown(provider, side) ? known.version.text : `(${constraintsOn(provider, requirements)})`;
+}
+
+function isOutgrown(provider: Provider, { lockFile, requirements }: Side): boolean {
+  const locked = lockedEntry(lockFile, provider);
+  return locked !== undefined && satisfies(locked.version, constraintsOn(provider, requirements)) === false;
+}
+
+function constraintsOn(provider: Provider, requirements: readonly Requirement[]): string {
+  const parts = requirements
+    .filter((requirement) => isSameProvider(requirement.provider, provider))
+    .flatMap(({ constraint }) => (constraint ? constraint.replace(/\s/g, '').split(',') : []));
+  return unique(parts).sort().join();
+}
+
+const textOf = (sources: readonly Source[]): string => sources.map(({ text }) => text).join('\0');
 
 const versionsOf = (lockFile: readonly LockedProvider[] = []): string =>
   lockFile
     .map(({ provider, version }) => `${provider.address} ${version.text}`)
     .sort()
     .join();
-
-/** The constraint has moved, and no lock file shows where to. */
-async function isHalfBumped({ files }: Root, lockFile: readonly LockedProvider[] | undefined): Promise<boolean> {
-  return (await files.load()).requirements.some(({ provider, constraint }) => {
-    const locked = lockedEntry(lockFile, provider);
-    return constraint !== undefined && (!locked || satisfies(locked.version, constraint) === false);
-  });
-}

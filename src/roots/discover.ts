@@ -1,53 +1,63 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, normalize, relative, resolve, sep } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
+import { UNIT_FILES } from '../evidence/root-files';
 import { DoctorError, orElse } from '../support/errors';
-import { type Root, WORKSPACES_FOLDER } from './root';
+import type { Exclusions } from './exclusions';
+import { type Root, STACK_FILE, WORKSPACES_FOLDER } from './root';
+import { isStackGenerated, isUnitAboveOthers } from './terragrunt-layout';
 
 const CACHES = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules', 'terraform.d', WORKSPACES_FOLDER]);
 
-interface Candidate extends Root {
-  /** It has a state or a backend, which no child module has. */
+interface Candidate {
+  readonly root: Root;
+  /** It cannot be a mere child module. */
   readonly isSure: boolean;
 }
 
 /** The root modules under `top`, in order of their paths. Symbolic links are not followed. */
-export function discoverRoots(top: string, isExcluded: (folder: string) => boolean = () => false): Root[] {
+export async function discoverRoots(top: string, binary?: string, exclusions?: Exclusions): Promise<Root[]> {
   const candidates: Candidate[] = [];
-  visit(normalize(top).replace(/(?<=.)\/$/, ''));
+  const start = normalize(top).replace(/(?<=.)\/$/, '');
+  visit(start);
 
-  /** True if there is a Terragrunt unit in or under the folder. */
-  function visit(folder: string): boolean {
-    const place = { kind: 'root', path: folder, folder, files: openConfiguration(folder) } as const;
+  /** Returns the Terragrunt files in and under the folder. */
+  function visit(folder: string): string[] {
+    const root = { kind: 'root', path: folder, folder, files: openConfiguration(folder, { binary }) } as const;
+    const add = (isSure: boolean): void => {
+      if (folder === start || !exclusions?.leavesOut(folder)) candidates.push({ root, isSure });
+    };
     try {
       const entries = readdirSync(folder, { withFileTypes: true });
       const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-      const hasUnitsBelow = entries
-        .filter((entry) => entry.isDirectory() && !CACHES.has(entry.name) && !isExcluded(join(folder, entry.name)))
-        .map((entry) => visit(join(folder, entry.name)))
-        .includes(true);
-      // A terragrunt.hcl above other units is the file that they include.
-      const isUnit = has('terragrunt.hcl') && !hasUnitsBelow;
+      const below = entries
+        .filter((entry) => entry.isDirectory() && !CACHES.has(entry.name))
+        .map((entry) => join(folder, entry.name))
+        .flatMap((child) => (exclusions?.skips(child) ? [] : visit(child)));
+      const unitFiles = UNIT_FILES.filter(has).map((name) => join(folder, name));
+      const isUnit = unitFiles.some((file) => below.length === 0 || root.files.exist || isUnitAboveOthers(file, below));
       const isInitialised = has('.terraform') && existsSync(join(folder, '.terraform/terraform.tfstate'));
       const hasState = has('terraform.tfstate') || has(WORKSPACES_FOLDER) || isInitialised;
-      if (isUnit || hasState || place.files.exist) candidates.push({ ...place, isSure: isUnit || hasState });
-      return isUnit || hasUnitsBelow;
+      // Opening a stack fails, and says how to generate its units.
+      if (isUnit || hasState || (has(STACK_FILE) && !isStackGenerated(folder))) add(true);
+      else if (root.files.exist) add(false);
+      return [...unitFiles, ...below];
     } catch {
-      // Reported as a target that cannot be read, so that it hides no other and does not pass.
-      candidates.push({ ...place, isSure: true });
-      return false;
+      // It is reported as a target that cannot be read, so that it hides no other and does not pass.
+      add(true);
+      return [];
     }
   }
 
   // A file that cannot be read is reported when its root is examined.
-  const undecided = candidates.filter(({ isSure }) => !isSure);
-  const called = new Set(
-    undecided.length > 0 ? candidates.flatMap(({ files }) => orElse([], files.calledFolders)) : [],
-  );
-  const isChild = ({ folder: root, files }: Root): boolean =>
-    called.has(resolve(root)) ||
-    (relative(top, root).split(sep).includes('modules') && !orElse(true, files.mayHaveBackend));
-  const roots = candidates.filter((candidate) => candidate.isSure || !isChild(candidate));
+  const isAnyUnsure = candidates.some(({ isSure }) => !isSure);
+  const called = new Set(isAnyUnsure ? candidates.flatMap(({ root }) => orElse([], root.files.calledFolders)) : []);
+  const looksLikeChild = ({ folder }: Root): boolean =>
+    called.has(resolve(folder)) || relative(top, folder).split(sep).includes('modules');
+  const roots: Root[] = [];
+  for (const { root, isSure } of candidates) {
+    if (isSure || !looksLikeChild(root) || (await root.files.backend().catch(() => true))) roots.push(root);
+  }
   if (roots.length === 0) throw new DoctorError(`there is no root module under ${top}.`);
   return roots.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -4,6 +4,7 @@ import type { Evidence } from '../evidence/evidence';
 import { readInventory } from '../evidence/inventory';
 import { readLockFile } from '../evidence/lock-file';
 import { readPlan } from '../evidence/plan';
+import { openRootFiles } from '../evidence/root-files';
 import { erroredStateOf } from '../store/errored-state';
 import { DoctorError } from '../support/errors';
 import { parseVersion } from '../terraform/version';
@@ -31,12 +32,14 @@ export function readSharedEvidence({ plan, inventories = [], terraformVersion }:
   };
 }
 
-export function gatherEvidence(
+export async function gatherEvidence(
   root: string,
   shared: SharedEvidence,
   stateFile?: string,
   files = openConfiguration(root),
-): { root: string; evidence: Evidence; files: ConfigurationFiles } {
+): Promise<{ root: string; evidence: Evidence; files: ConfigurationFiles }> {
+  const lockFile = readLockFile(root);
+  const pins = await (await openRootFiles(root, files)).pins(lockFile);
   const erroredState = erroredStateOf(root, stateFile);
-  return { root, evidence: { ...shared, lockFile: readLockFile(root), configuration: undefined, erroredState }, files };
+  return { root, evidence: { ...shared, lockFile, pins, configuration: undefined, erroredState }, files };
 }

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
 import { DoctorError, orElse } from '../support/errors';
+import type { Exclusions } from './exclusions';
 import { type Root, WORKSPACES_FOLDER } from './root';
 
 export interface RootOptions {
@@ -12,6 +13,8 @@ export interface RootOptions {
   readonly root?: string;
   /** Take every root module under the directories named. */
   readonly recursive?: boolean;
+  /** The program that the user named. Only OpenTofu reads `.tofu` files. */
+  readonly binary?: string;
 }
 
 export function isDirectory(path: string): boolean {
@@ -19,22 +22,27 @@ export function isDirectory(path: string): boolean {
   return orElse(false, () => statSync(path).isDirectory());
 }
 
-export async function findRoots(options: RootOptions, isExcluded?: (folder: string) => boolean): Promise<Root[]> {
+export async function findRoots(options: RootOptions, exclusions?: Exclusions): Promise<Root[]> {
   if (options.root !== undefined && !isDirectory(options.root))
     throw new DoctorError(`the root ${options.root} is not a directory.`);
   const places = new Map<string, Root>();
   for (const target of options.targets?.length ? options.targets : ['.']) {
     const found =
       options.recursive && isDirectory(target)
-        ? (await import('./discover')).discoverRoots(target, isExcluded)
-        : [rootOf(target, options.root)];
+        ? await (await import('./discover')).discoverRoots(target, options.binary, exclusions)
+        : [rootOf(target, options)];
     for (const place of found) if (!places.has(resolve(place.path))) places.set(resolve(place.path), place);
   }
   return [...places.values()];
 }
 
-function rootOf(path: string, givenRoot: string | undefined): Root {
-  const at = (kind: Root['kind'], folder: string): Root => ({ kind, path, folder, files: openConfiguration(folder) });
+function rootOf(path: string, { root: givenRoot, binary }: RootOptions): Root {
+  const at = (kind: Root['kind'], folder: string): Root => ({
+    kind,
+    path,
+    folder,
+    files: openConfiguration(folder, { binary }),
+  });
   if (path === '-') return at('input', givenRoot ?? '.');
   if (isDirectory(path)) return at('root', normalize(path).replace(/(?<=.)\/$/, ''));
   const folder = dirname(path);

@@ -1,14 +1,25 @@
 // What a git repository held at an earlier revision.
 import { execFileSync } from 'node:child_process';
-import { dirname } from 'node:path/posix';
+import { remember } from '../support/collections';
 import type { Environment } from '../support/environment';
 import { causeOf, DoctorError } from '../support/errors';
 
+export interface Entry {
+  /** From the top of the repository. */
+  readonly path: string;
+  readonly kind: 'file' | 'folder' | 'link' | 'submodule';
+  readonly objectId: string;
+}
+
+const KINDS: Record<string, Entry['kind']> = { '040000': 'folder', '120000': 'link', '160000': 'submodule' };
+
 export class Revision {
-  private readonly commit: string;
+  readonly commit: string;
+  private readonly changed: ReadonlySet<string>;
+  private readonly contents = new Map<string, Buffer>();
 
   constructor(
-    private readonly top: string,
+    readonly top: string,
     readonly name: string,
     private readonly env: Environment,
   ) {
@@ -19,22 +30,36 @@ export class Revision {
       throw new DoctorError(`git knows no revision "${name}" in ${top}. In CI, fetch it first (fetch-depth: 0).`);
     // What the base branch has gained since this one left it is not this branch's change. A shallow clone cannot tell.
     this.commit = this.tryGit('merge-base', named, 'HEAD')?.toString().trim() ?? named;
+    this.changed = new Set(
+      this.list('diff', '-z', '--name-only', '--no-renames', '--ignore-submodules=untracked', this.commit, '--'),
+    );
   }
 
-  /** The directories, from the top, in which a file with one of these names is new or has changed. */
-  changedFolders(names: readonly string[], changedLine?: string): Set<string> {
-    const patterns = names.map((name) => `:(glob)**/${name}`);
-    const only = changedLine ? [`-G${changedLine}`] : [];
-    const listings = [
-      this.git('diff', '--name-only', '--no-renames', '-z', ...only, this.commit, '--', ...patterns),
-      this.git('ls-files', '--others', '--exclude-standard', '-z', '--', ...patterns),
-    ];
-    return new Set(listings.flatMap((listing) => listing.toString().split('\0').filter(Boolean).map(dirname)));
+  entries(): Entry[] {
+    return this.list('ls-tree', '-z', '-r', '-t', this.commit).map((line) => {
+      const [, mode = '', objectId = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line) ?? [];
+      return { path, kind: KINDS[mode] ?? 'file', objectId };
+    });
   }
 
-  /** Undefined if the file did not exist then. */
-  read(path: string): Buffer | undefined {
-    return this.tryGit('cat-file', 'blob', `${this.commit}:${path}`);
+  /** Whether the work tree now has something else at this path. */
+  hasChanged(path: string): boolean {
+    return this.changed.has(path);
+  }
+
+  ignores(path: string): boolean {
+    return this.tryGit('check-ignore', '--quiet', '--', `./${path}`) !== undefined;
+  }
+
+  read({ objectId }: Entry): Buffer {
+    return remember(this.contents, objectId, () => this.git('cat-file', 'blob', objectId));
+  }
+
+  private list(...args: string[]): string[] {
+    return this.git(...args)
+      .toString()
+      .split('\0')
+      .filter(Boolean);
   }
 
   private git(...args: string[]): Buffer {
@@ -52,8 +77,7 @@ export class Revision {
     try {
       return this.git(...args);
     } catch (error) {
-      const status = (error as Error).cause;
-      if (status === 1 || (status === 128 && args[0] === 'cat-file')) return undefined;
+      if ((error as Error).cause === 1) return undefined;
       throw error;
     }
   }

@@ -2,6 +2,7 @@
 
 import type { Environment } from '../support/environment';
 import { DoctorError } from '../support/errors';
+import type { ExcludeList, Exclusions } from './exclusions';
 import { findRoots, type RootOptions } from './find-roots';
 import type { Repositories } from './repository';
 import type { Root } from './root';
@@ -12,12 +13,6 @@ export interface Shard {
   readonly count: number;
 }
 
-/** The config file's part in a selection. */
-interface Config {
-  readonly folder: string;
-  readonly exclude: readonly string[];
-}
-
 export interface SelectionOptions extends RootOptions {
   /** Globs of directories that `recursive` leaves out, relative to the current directory. */
   readonly exclude?: readonly string[];
@@ -25,6 +20,8 @@ export interface SelectionOptions extends RootOptions {
   readonly changedSince?: string;
   /** Take this share of the roots. */
   readonly shard?: Shard;
+  /** A plan's file. It belongs to one root. */
+  readonly plan?: string;
 }
 
 export interface Selection {
@@ -42,7 +39,7 @@ export interface Selection {
 
 export async function selectRoots(
   options: SelectionOptions,
-  config: Config | undefined,
+  config: ExcludeList | undefined,
   repositories: Repositories,
   env: Environment,
 ): Promise<Selection> {
@@ -50,35 +47,33 @@ export async function selectRoots(
   if (shard && !(shard.index >= 1 && shard.index <= shard.count))
     throw new DoctorError(`there is no shard ${shard.index} of ${shard.count}.`);
   const recursive = options.recursive || changedSince !== undefined;
-  const isExcluded = recursive ? await exclusion(options.exclude, config) : undefined;
-  let excluded = 0;
-  const found = await findRoots({ ...options, recursive }, (folder) => {
-    const isLeftOut = isExcluded?.(folder) ?? false;
-    if (isLeftOut) excluded++;
-    return isLeftOut;
-  });
+  const exclusions = recursive ? await openExclusions(options.exclude ?? [], config) : undefined;
+  const found = await findRoots({ ...options, recursive }, exclusions);
+  const excluded = exclusions?.count ?? 0;
   const picked =
     changedSince === undefined
       ? found
-      : await (await import('./bumps')).bumpedRoots(found, changedSince, repositories, env);
+      : await (await import('./bumps')).bumpedRoots(
+          found,
+          { since: changedSince, binary: options.binary },
+          repositories,
+          env,
+        );
+  if (options.plan && picked.length > 1)
+    throw new DoctorError(
+      `--plan belongs to one root, and ${picked.length} are selected. Check each with its own plan.`,
+    );
   const places = shard ? picked.filter((_, at) => at % shard.count === shard.index - 1) : picked;
   const paths = new Set(places.map(({ path }) => path));
   const tops = recursive ? (options.targets?.length ? options.targets : ['.']) : found.map(({ folder }) => folder);
   return { roots: places, shard, excluded, passedOver: found.filter(({ path }) => !paths.has(path)), tops };
 }
 
-async function exclusion(
-  patterns: readonly string[] = [],
-  config: Config | undefined,
-): Promise<((folder: string) => boolean) | undefined> {
-  if (patterns.length === 0 && !config?.exclude.length) return undefined;
-  const { folderMatcher } = await import('../support/glob');
-  // As in a .gitignore, a name without a slash is left out at any depth.
-  const anywhere = (globs: readonly string[]): string[] =>
-    globs.flatMap((glob) => (/\/./.test(glob) ? glob : [glob, `**/${glob}`]));
-  const matchers = [
-    folderMatcher(anywhere(patterns), '.'),
-    folderMatcher(anywhere(config?.exclude ?? []), config?.folder ?? '.'),
-  ];
-  return (folder) => matchers.some((matches) => matches(folder));
+/** The command line comes last, so that it can overrule the config file. */
+async function openExclusions(
+  exclude: readonly string[],
+  config: ExcludeList | undefined,
+): Promise<Exclusions | undefined> {
+  const lists = [...(config ? [config] : []), { folder: '.', exclude }].filter((list) => list.exclude.length > 0);
+  return lists.length > 0 ? new (await import('./exclusions')).Exclusions(lists) : undefined;
 }

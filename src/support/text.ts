@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { attempt } from './errors';
+import { attempt, DoctorError } from './errors';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
@@ -10,6 +10,17 @@ export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes)
 export const readBytes = (file: string): Buffer => attempt(`read ${file}`, () => readFileSync(file));
 
 export const readText = (file: string): string => attempt(`read ${file}`, () => decodeText(readFileSync(file)));
+
+/** A pull request can put a link to a pipe or a device in a file's place, and that could be read for ever. */
+export function requireRegularFile(file: string): void {
+  if (!attempt(`read ${file}`, () => statSync(file)).isFile())
+    throw new DoctorError(`cannot read ${file}: it is not a regular file`);
+}
+
+export function readRegularText(file: string): string {
+  requireRegularFile(file);
+  return readText(file);
+}
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 

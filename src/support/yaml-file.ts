@@ -4,7 +4,7 @@ import { CORE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { DoctorError } from './errors';
 import { formatPath, type Path } from './json';
 import { describeSchemaError, type Validator } from './schema-errors';
-import { lineAt, readText } from './text';
+import { lineAt, readRegularText } from './text';
 import { entriesOf, MAX_YAML_DEPTH, parseYamlTree, scalarText } from './yaml-tree';
 
 export interface YamlFile<T> {
@@ -14,7 +14,7 @@ export interface YamlFile<T> {
 }
 
 export function readYamlFile<T>(file: string, validate: Validator): YamlFile<T> {
-  const text = readText(file);
+  const text = readRegularText(file);
   const refuse = (path: Path, problem: string): never => {
     throw new DoctorError(
       `${file}:${lineAt(text, offsetOf(text, path))}: ${formatPath(path) || 'the file'} ${problem}`,

@@ -59,3 +59,7 @@ export function satisfies(version: Version, constraint: string): boolean | undef
   // A prerelease is only ever chosen by an exact pin.
   return holds && (isPinned || !version.prerelease);
 }
+
+/** The version that a constraint names exactly, if it does. Terraform reads `1.2` as `= 1.2.0`. */
+export const exactVersionIn = (constraint: string): Version | undefined =>
+  parseVersion(/(?:^|,)\s*=?\s*(\d[^\s,]*)/.exec(constraint)?.[1] ?? '');

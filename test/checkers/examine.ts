@@ -36,7 +36,11 @@ export async function examine(resources, { provider, changes, inventories = [], 
     inventories: texts.map((_, index) => join(root, `inventory-${index}`)),
     terraformVersion,
   });
-  const setting = { catalogue, choices: provider ? [parseChoice(provider)] : [], ...gatherEvidence(root, shared) };
+  const setting = {
+    catalogue,
+    choices: provider ? [parseChoice(provider)] : [],
+    ...(await gatherEvidence(root, shared)),
+  };
   const state = { version: 4, terraform_version: '0.12.0', serial: 1, lineage: 'made-up', resources };
   const before = await diagnose(parseState(Buffer.from(JSON.stringify(state, null, 2)), 'state'), setting);
   const { bytes } = await planRepair(before, {

@@ -12,7 +12,7 @@ export const withSelectionFlags = (command: Command): Command =>
   command
     .addOption(new Option('--all-workspaces', 'every workspace of each root').conflicts('workspace'))
     .option('--recursive', 'every root module under the targets')
-    .option('--exclude <glob>', 'directories to leave out; repeatable', repeatable)
+    .option('--exclude <glob>', 'directories to leave out, or with "!" to bring back; repeatable', repeatable)
     .option(
       '--changed-since <revision>',
       'the roots whose provider versions changed since then, and only what that brings',

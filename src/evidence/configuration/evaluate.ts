@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { orElse } from '../../support/errors';
+import { readRegularText } from '../../support/text';
 import { decodeJson, decodeYaml } from './decode';
 import { parseTemplate } from './expressions';
 import { closeHoles, HOLE } from './holes';
 import { type ConfigObject, type ConfigValue, configAt, isConfigObject, UNKNOWN } from './model';
-import { readPlainFile } from './sources';
 import type { Attribute, Expression } from './syntax';
 
 export interface Scope {
@@ -89,7 +89,7 @@ const isListOfText = (value: ConfigValue | undefined): value is string[] =>
 
 function readFile(name: string, { root }: Scope): string | undefined {
   // It may be generated, or have an unknown part in its name.
-  return orElse(undefined, () => readPlainFile(resolve(root, name)));
+  return orElse(undefined, () => readRegularText(resolve(root, name)));
 }
 
 function renderFile([name, given]: ConfigValue[], scope: Scope): ConfigValue | undefined {

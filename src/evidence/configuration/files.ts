@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
 import { remember, unique } from '../../support/collections';
+import { orElse } from '../../support/errors';
+import { DISK, type FileTree } from '../file-tree';
 import type { Configuration, ConfigurationFiles } from './model';
+import { isUnderOpenTofu } from './open-tofu';
 import { localSourcesIn, mayHoldBackend, mayRequire } from './prefilters';
-import { folderOf, identityOf, readSource, type Source, sourceNames } from './sources';
+import { chooseSources, folderOf, readSource, type Source, unreadableSource } from './sources';
 
 export const NO_CONFIGURATION: ConfigurationFiles = {
   exist: false,
@@ -10,44 +13,63 @@ export const NO_CONFIGURATION: ConfigurationFiles = {
   mayRequire: () => false,
   mayHaveBackend: () => false,
   calledFolders: () => [],
+  sources: () => [],
   load: async () => ({ resources: [], requirements: [], modules: [], vacated: [], moves: [], problems: [] }),
   backend: async () => undefined,
 };
 
+export interface ConfigurationOptions {
+  /** The program that the user named. */
+  readonly binary?: string;
+  readonly tree?: FileTree;
+}
+
 /** Reads nothing until it is asked. */
-export function openConfiguration(root: string): ConfigurationFiles {
+export function openConfiguration(
+  root: string,
+  { binary, tree = DISK }: ConfigurationOptions = {},
+): ConfigurationFiles {
   const names = new Map<string, string[]>();
-  const namesIn = (folder: string): string[] => remember(names, folder, sourceNames);
-  const sourcesIn = keptWeakly((folder: string) => namesIn(folder).map((name) => readSource(folder, name)));
+  const namesIn = (folder: string): string[] =>
+    remember(names, folder, () => chooseSources(tree.namesIn(folder), () => isUnderOpenTofu(root, binary, tree)));
+  const sourcesIn = keptWeakly((folder: string): Source[] => {
+    try {
+      return namesIn(folder).map((name) => readSource(folder, name, tree));
+    } catch (error) {
+      return [unreadableSource(folder, error)];
+    }
+  });
   const calledFrom = (folder: string): string[] =>
     sourcesIn(folder).flatMap((source) => localSourcesIn(source).map((path) => folderOf(folder, path)));
 
   let folders: string[] | undefined;
-  const someSource = (test: (source: Source) => boolean): boolean => {
-    folders ??= reachable(root, calledFrom);
-    return folders.some((folder) => sourcesIn(folder).some(test));
+  const sources = (): Source[] => {
+    folders ??= reachable(root, calledFrom, tree);
+    return folders.flatMap(sourcesIn);
   };
-  const load = keptWeakly(async (): Promise<Configuration> => (await import('./load')).load(root, sourcesIn));
+  const load = keptWeakly(async (): Promise<Configuration> => (await import('./load')).load(root, sourcesIn, tree));
   const mayHaveBackend = (): boolean => sourcesIn(root).some(mayHoldBackend);
 
   return {
     get exist() {
-      return namesIn(root).length > 0;
+      // A directory that cannot be read may hold some, and loading it says why.
+      return orElse(true, () => namesIn(root).length > 0);
     },
     mayMention: (wanted) =>
-      someSource(
+      sources().some(
         ({ text, failure }) => !!failure || (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text)),
       ),
-    mayRequire: (test) => someSource((source) => mayRequire(source, test)),
+    mayRequire: (test) => sources().some((source) => mayRequire(source, test)),
     mayHaveBackend,
     calledFolders: () =>
       unique(calledFrom(root).map((folder) => resolve(folder))).filter((folder) => folder !== resolve(root)),
+    sources,
     load: () => load(root),
     backend: async () => (mayHaveBackend() ? (await import('./backend')).backendOf(root, sourcesIn(root)) : undefined),
   };
 }
 
-function reachable(root: string, calledFrom: (folder: string) => string[]): string[] {
+function reachable(root: string, calledFrom: (folder: string) => string[], { identityOf }: FileTree): string[] {
   if (calledFrom(root).length === 0) return [root];
   const found = new Map([[identityOf(root), root]]);
   for (const folder of found.values()) {

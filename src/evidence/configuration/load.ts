@@ -1,5 +1,6 @@
 // Walks a root module and the local modules that it calls.
 import { remember } from '../../support/collections';
+import { DISK, type FileTree } from '../file-tree';
 import { decodeJson } from './decode';
 import { evaluateAttribute, type Scope, valueOfAttribute } from './evaluate';
 import {
@@ -15,7 +16,7 @@ import {
 import { attributeOf, blocksOf, type ModuleFile, namedBlocks, parseFiles } from './module-files';
 import { providersOf } from './providers';
 import { type Call, scopeOf } from './scope';
-import { folderOf, identityOf, isLocalSource, type Source } from './sources';
+import { folderOf, isLocalSource, type Source } from './sources';
 import { type Block, bareText } from './syntax';
 
 /** Modules that each call the next twice double with every level. */
@@ -31,7 +32,11 @@ interface Visit {
   readonly calls: readonly Call[];
 }
 
-export async function load(root: string, sourcesIn: (folder: string) => Source[]): Promise<Configuration> {
+export async function load(
+  root: string,
+  sourcesIn: (folder: string) => Source[],
+  { identityOf, readText }: FileTree = DISK,
+): Promise<Configuration> {
   const resources: ConfiguredResource[] = [];
   const requirements: Requirement[] = [];
   const modules: ConfiguredModule[] = [];
@@ -46,7 +51,7 @@ export async function load(root: string, sourcesIn: (folder: string) => Source[]
   for (const { address, folder, trail, calls } of visits) {
     const isNew = !parsed.has(folder);
     const files = await remember(parsed, folder, () => parseFiles(sourcesIn(folder)));
-    const scope = scopeOf(root, folder, files, calls.at(-1));
+    const scope = Object.assign(scopeOf(root, folder, files, calls.at(-1)), { readText });
     const providers = providersOf(files);
     const prefix = address && `${address}.`;
     for (const { problem } of files) if (problem) note(problem);

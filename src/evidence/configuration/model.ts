@@ -1,6 +1,7 @@
 import type { Path } from '../../support/json';
 import type { Provider } from '../../terraform/provider-address';
 import type { Location } from '../location';
+import type { Source } from './sources';
 
 /** Stands for whatever cannot be evaluated from the files alone. It is never a finding. */
 export const UNKNOWN = Symbol('unknown');
@@ -22,7 +23,7 @@ export interface ConfiguredResource {
   jsonArgument(name: string): ConfigValue;
 }
 
-/** An entry of `required_providers`. */
+/** An entry of `required_providers`, or the `version` of a `provider` block. */
 export interface Requirement {
   readonly provider: Provider;
   readonly constraint: string | undefined;
@@ -90,6 +91,8 @@ export interface ConfigurationFiles {
   mayHaveBackend(): boolean;
   /** The absolute directories that the root's own files appear to call as modules. Does not parse. */
   calledFolders(): string[];
+  /** The files of the root and of the local modules that it appears to call. Does not parse. */
+  sources(): Source[];
   /** Never rejects for a faulty file: see `problems`. */
   load(): Promise<Configuration>;
   /** Rejects if a file that may name the backend cannot be parsed, since any other state could be the wrong one. */

@@ -1,7 +1,9 @@
 // Glances at a file's text that spare most runs the parser. Where the text is unusual, they answer "maybe".
 
 import { isObject, type Json, parseJson, stringAt, valueAt } from '../../support/json';
+import { lineAt } from '../../support/text';
 import { type Provider, parseProvider } from '../../terraform/provider-address';
+import type { Requirement } from './model';
 import { isLocalSource, type Source } from './sources';
 
 const GAP = String.raw`(?:\s|/\*[^*]*\*/)*`;
@@ -40,13 +42,28 @@ function under(json: Json | undefined, ...keys: string[]): Json[] {
 
 type Entry = readonly [source: string, constraint: string | undefined];
 
+/** The old way to constrain a provider, which Terraform still honours. */
+const VERSION_IN_PROVIDER_BLOCK = /\bprovider\s+"?[\w-]+"?\s*\{(?:[^{}]|\{[^{}]*\})*?\bversion\s*=/;
+
 export function mayRequire(source: Source, test: (provider: Provider, constraint: string) => boolean): boolean {
-  if (!source.text.includes('required_providers')) return source.failure !== undefined;
-  const entries = source.isJson ? jsonEntries(source.text) : hclEntries(source.text);
-  if (!entries) return true;
-  return entries.some(([address, constraint]) => {
+  const requirements = glanceAtRequirements(source);
+  return (
+    requirements?.some(({ provider, constraint }) => constraint !== undefined && test(provider, constraint)) ?? true
+  );
+}
+
+/** Undefined if only the parser can tell. Each is located at the first `required_providers`. */
+export function glanceAtRequirements({ file, text, isJson, failure }: Source): Requirement[] | undefined {
+  const hasOldConstraint = isJson
+    ? text.includes('"provider"') && under(parseJson(text), 'provider', '*', 'version').length > 0
+    : VERSION_IN_PROVIDER_BLOCK.test(text);
+  if (failure || hasOldConstraint) return undefined;
+  const offset = text.indexOf('required_providers');
+  if (offset < 0) return [];
+  const location = { file, line: lineAt(text, offset) };
+  return (isJson ? jsonEntries(text) : hclEntries(text))?.flatMap(([address, constraint]) => {
     const provider = parseProvider(address);
-    return provider !== undefined && constraint !== undefined && test(provider, constraint);
+    return provider ? { provider, constraint, location } : [];
   });
 }
 

@@ -29,8 +29,16 @@ export function providersOf(files: readonly ModuleFile[]): ModuleProviders {
   const named = (name = ''): Provider | undefined =>
     required.has(name) ? required.get(name)?.provider : implied(name);
 
+  const inProviderBlocks = blocksOf(files, 'provider', 1).flatMap((block) => {
+    const [provider, version] = [named(block.labels[0]), attributeOf(block, 'version')];
+    const constraint = version && valueOfAttribute(version, { root: '.' });
+    return provider && version && typeof constraint === 'string'
+      ? { provider, constraint, location: version.location }
+      : [];
+  });
+
   return {
-    requirements: [...required.values()].filter((requirement) => requirement !== undefined),
+    requirements: [...required.values(), ...inProviderBlocks].filter((requirement) => requirement !== undefined),
     providerBlocks: blocksOf(files, 'provider', 1).flatMap((block) => {
       const provider = named(block.labels[0]);
       return provider ? { provider, alias: bareText(attributeOf(block, 'alias')) } : [];

@@ -1,8 +1,7 @@
 // The configuration files of one directory, chosen and ordered as Terraform and OpenTofu do.
-import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { causeOf, orElse } from '../../support/errors';
-import { readText } from '../../support/text';
+import { DISK, type FileTree } from '../file-tree';
 
 export interface Source {
   readonly file: string;
@@ -17,42 +16,41 @@ export interface Source {
 const EXTENSION = /\.(tf|tofu)(\.json)?$/;
 const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 
-export function namesIn(folder: string): string[] {
-  return orElse([], () => readdirSync(folder, { withFileTypes: true }))
-    .flatMap((entry) => (entry.isDirectory() ? [] : entry.name))
-    .sort();
-}
+export const namesIn = (folder: string): string[] => orElse([], () => DISK.namesIn(folder));
 
-/** Override files come last. `a.tofu` hides `a.tf`. */
-export function sourceNames(folder: string): string[] {
-  const names = namesIn(folder).filter((name) => EXTENSION.test(name) && !name.startsWith('.'));
-  const shown = names.filter((name) => {
-    const twin = name.replace(EXTENSION, '.tofu$2');
-    return twin === name || !names.includes(twin);
-  });
+export const isSourceName = (name: string): boolean => EXTENSION.test(name) && !name.startsWith('.');
+
+export const isTofuName = (name: string): boolean => /\.tofu(\.json)?$/.test(name);
+
+/** Override files come last. Only OpenTofu reads `a.tofu`, and it then passes over `a.tf`. */
+export function chooseSources(all: readonly string[], isOpenTofu: () => boolean): string[] {
+  const names = all.filter(isSourceName);
+  const shown =
+    names.some(isTofuName) && isOpenTofu()
+      ? names.filter((name) => isTofuName(name) || !names.includes(name.replace(EXTENSION, '.tofu$2')))
+      : names.filter((name) => !isTofuName(name));
   return [...shown.filter((name) => !OVERRIDE.test(name)), ...shown.filter((name) => OVERRIDE.test(name))];
 }
 
-export function readSource(folder: string, name: string): Source {
-  const source = { file: join(folder, name), isJson: name.endsWith('.json'), isOverride: OVERRIDE.test(name) };
+export function readSource(folder: string, name: string, tree: FileTree = DISK): Source {
+  const file = join(folder, name);
   try {
-    return { ...source, text: readPlainFile(source.file).replaceAll('\r\n', '\n') };
+    const text = tree.readText(file).replaceAll('\r\n', '\n');
+    return { file, isJson: name.endsWith('.json'), isOverride: OVERRIDE.test(name), text };
   } catch (error) {
-    return { ...source, text: '', failure: causeOf(error).replace(`cannot read ${source.file}: `, '') };
+    return unreadableSource(file, error);
   }
 }
 
-/** A pipe or a device could be read for ever. */
-export function readPlainFile(file: string): string {
-  if (!statSync(file).isFile()) throw new Error('it is not a regular file');
-  return readText(file);
-}
+/** Stands for a file, or a whole directory, that could not be read. */
+export const unreadableSource = (file: string, error: unknown): Source => ({
+  file,
+  isJson: file.endsWith('.json'),
+  isOverride: OVERRIDE.test(file),
+  text: '',
+  failure: causeOf(error).replace(`cannot read ${file}: `, ''),
+});
 
 export const isLocalSource = (source: string): boolean => /^\.\.?[/\\]/.test(source);
 
 export const folderOf = (caller: string, source: string): string => join(caller, source.replaceAll('\\', '/'));
-
-/** The same for every path to one directory, so that a cycle of calls or links is seen. */
-export function identityOf(folder: string): string {
-  return orElse(undefined, () => realpathSync.native(folder)) ?? resolve(folder);
-}
