@@ -1,6 +1,6 @@
 // Everything beside the state that a rule may consult.
 
-import type { Json } from '../support/json';
+import type { Json, Path } from '../support/json';
 import type { Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
 import type { Configuration } from './configuration/model';
@@ -27,6 +27,8 @@ export interface PlannedChange {
   readonly after: Json;
   /** Has the shape of `after`, with `true` where a value is known only after apply. */
   readonly afterUnknown: Json;
+  /** For a replacement, the attributes that force it, if the configuration sets none of them. */
+  readonly unsetCauses?: readonly Path[];
 }
 
 /** What exists live. Each rule recognises its vendor's shape and passes over the rest. */

@@ -146,3 +146,16 @@ describe('faulty files', () => {
     ]);
   });
 });
+
+test('replace_triggered_by names resources in full, in an override file too', async () => {
+  const lifecycle = (list) => `lifecycle {\n  replace_triggered_by = [${list}]\n}`;
+  const { resources } = await load({
+    'main.tf': call('m', './m'),
+    'm/main.tf': block('a', lifecycle('acme_box.x[0].id, acme_lid.y')) + block('b'),
+    'm/override.tf': block('b', lifecycle('acme_box.a')),
+  });
+  expect(resources.map(({ triggers }) => triggers)).toEqual([
+    ['module.m.acme_box.x', 'module.m.acme_lid.y'],
+    ['module.m.acme_box.a'],
+  ]);
+});

@@ -22,6 +22,7 @@ import { type Block, bareText } from './syntax';
 /** Modules that each call the next twice double with every level. */
 const MOST_MODULES = 10_000;
 const INSTANCE_KEYS = /\[(\d+|\\?".*?")\]/g;
+const RESOURCE_NAME = /(?<![\w.-])[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*/g;
 
 interface Visit {
   readonly address: string;
@@ -60,7 +61,8 @@ export async function load(
 
     for (const [name, block] of namedBlocks(files, 'resource', 2)) {
       const provider = providers.providerOf(block);
-      if (provider) resources.push({ address: prefix + name, provider, ...describeResource({ block, scope }, calls) });
+      if (provider)
+        resources.push({ address: prefix + name, provider, ...describeResource({ block, scope }, prefix, calls) });
     }
     for (const block of [...blocksOf(files, 'moved', 0), ...blocksOf(files, 'removed', 0)]) {
       const [from, to] = ['from', 'to'].map((end) => bareText(attributeOf(block, end))?.replace(INSTANCE_KEYS, ''));
@@ -93,11 +95,16 @@ function obstacleTo(trail: readonly string[], sources: readonly Source[], module
   return moduleCount < MOST_MODULES ? undefined : `calls a module beyond the first ${MOST_MODULES}`;
 }
 
-function describeResource(own: Call, calls: readonly Call[]): Omit<ConfiguredResource, 'address' | 'provider'> {
+function describeResource(
+  own: Call,
+  prefix: string,
+  calls: readonly Call[],
+): Omit<ConfiguredResource, 'address' | 'provider'> {
   const { block, scope } = own;
   return {
     type: block.labels[0] as string,
     location: block.location,
+    triggers: triggersOf(block).map((name) => prefix + name),
     hasInstances() {
       const answers = [...calls, own].map((call) => isRepeatedAtAll(call.block, call.scope));
       return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
@@ -112,6 +119,11 @@ function describeResource(own: Call, calls: readonly Call[]): Omit<ConfiguredRes
       return typeof text === 'string' ? decodeJson(text) : UNKNOWN;
     },
   };
+}
+
+function triggersOf(resource: Block): string[] {
+  const lists = resource.blocks('lifecycle', 0).map((block) => attributeOf(block, 'replace_triggered_by')?.text);
+  return lists.join().match(RESOURCE_NAME) ?? [];
 }
 
 function isRepeatedAtAll(block: Block, scope: Scope): boolean | undefined {

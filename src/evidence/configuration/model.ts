@@ -15,6 +15,8 @@ export interface ConfiguredResource {
   readonly type: string;
   readonly provider: Provider;
   readonly location: Location;
+  /** The resources that its `replace_triggered_by` names, in full and without instance keys. */
+  readonly triggers: readonly string[];
   /** Whether `count` and `for_each`, its own and its modules', leave it any instance. Undefined if that is unknown. */
   hasInstances(): boolean | undefined;
   /** Evaluates one argument. Undefined if the block does not set it. */

@@ -61,7 +61,7 @@ export const attributeOf = ({ attributes }: Body, name: string): Attribute | und
 export const attributesOf = (bodies: readonly Body[]): Map<string, Attribute> =>
   new Map(bodies.flatMap(({ attributes }) => attributes.map((attribute) => [attribute.name, attribute] as const)));
 
-/** By their labels, joined with dots. An override adds its attributes to the block that it names. */
+/** By their labels, joined with dots. An override adds its attributes and blocks to the block that it names. */
 export function namedBlocks(files: readonly ModuleFile[], type: string, labelCount: number): Map<string, Block> {
   const blocks = new Map<string, Block>();
   for (const { source, body } of files) {
@@ -69,7 +69,12 @@ export function namedBlocks(files: readonly ModuleFile[], type: string, labelCou
       const name = block.labels.join('.');
       const base = blocks.get(name);
       if (!source.isOverride) blocks.set(name, base ?? block);
-      else if (base) blocks.set(name, { ...base, attributes: [...base.attributes, ...block.attributes] });
+      else if (base)
+        blocks.set(name, {
+          ...base,
+          attributes: [...base.attributes, ...block.attributes],
+          blocks: (...wanted) => [...base.blocks(...wanted), ...block.blocks(...wanted)],
+        });
     }
   }
   return blocks;

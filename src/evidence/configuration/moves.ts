@@ -8,6 +8,11 @@ export const MOVED_BLOCK = 'moved';
 /** The type that a stored resource has after all `moved` blocks, its modules' included. */
 export function typeAfterMoves(resource: Resource, moves: readonly Move[]): string {
   if (moves.length === 0) return resource.type;
+  return addressAfterMoves(resource, moves).split('.').at(-2) ?? resource.type;
+}
+
+/** In full and without instance keys. */
+export function addressAfterMoves(resource: Resource, moves: readonly Move[]): string {
   let address = configuredAddress(resource);
   // Each block applies once, which also ends a cycle.
   const unused = new Set(moves);
@@ -20,5 +25,5 @@ export function typeAfterMoves(resource: Resource, moves: readonly Move[]): stri
       hasMoved = true;
     }
   }
-  return address.split('.').at(-2) ?? resource.type;
+  return address;
 }
