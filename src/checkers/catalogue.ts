@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Rule } from '../rules/rule';
 import type { RuleDocument } from '../rules/yaml/document';
 import { interpretRule } from '../rules/yaml/interpret';
@@ -22,7 +22,9 @@ export class Catalogue {
     if (folders.length === 0) return new Catalogue([]);
     const { readRuleFolder } = await import('../rules/yaml/read');
     const taken = new Set((await new Catalogue([]).all()).map(({ id }) => id));
-    const rules = folders.flatMap(readRuleFolder).map(({ file, document }) => {
+    // The config file and the command line may name the same folder.
+    const distinct = new Map(folders.map((folder) => [resolve(folder), folder])).values();
+    const rules = [...distinct].flatMap(readRuleFolder).map(({ file, document }) => {
       if (taken.has(document.id)) throw new DoctorError(`${file}: another rule already has the id ${document.id}`);
       taken.add(document.id);
       return interpretRule(document, linearPatterns);

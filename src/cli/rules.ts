@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import { Catalogue } from '../checkers/catalogue';
 import { DEPTH_RULES } from '../commands/conclude';
 import { testRule } from '../commands/rule-tester';
+import { configuredRuleFolders } from '../policy/policy';
 import { renderRule, renderRuleList } from '../report/rule-text';
 import type { Rule, RuleInfo } from '../rules/rule';
 import { scaffoldRule } from '../rules/scaffold';
@@ -14,6 +15,7 @@ import { repeatable } from './flags/values';
 
 interface RulesFlags {
   readonly rules?: string[];
+  readonly config?: string;
   readonly format: 'text' | 'json';
   readonly new?: boolean;
   readonly test?: boolean;
@@ -21,36 +23,47 @@ interface RulesFlags {
   readonly fixtures?: string;
 }
 
+const EXAMPLES = `
+Examples:
+  tfdoctor rules                                        List every rule.
+  tfdoctor rules aws                                    List the rules for one provider.
+  tfdoctor rules helm/release-v0                        Show a rule's cause, cure and evidence.
+  tfdoctor rules --new acme/null-size --rules my-rules  Start a rule of your own.
+  tfdoctor rules --test --rules my-rules                Test your rules against their fixtures.`;
+
 export function defineRules(command: Command): void {
   command
     .argument('[id]', "a rule's id, or a provider's type for all of its rules")
-    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .option('--rules <dir>', 'a folder of your own rules; repeatable', repeatable)
+    .option('--config <file>', 'the config file whose rules to add (default: the nearest .tfdoctor.yaml)')
     .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
     .optionsGroup('Writing rules:')
     .addOption(new Option('--new', 'write a rule with this id, and its fixtures, into --rules').conflicts('test'))
     .option('--test', 'run the rules against their fixtures')
     .option('--update', "with --test, write each patch's result as repaired.tfstate")
-    .option('--fixtures <dir>', 'default: the fixtures folder inside the first --rules')
+    .option('--fixtures <dir>', 'where the fixtures are (default: fixtures/ in the first folder of rules)')
+    .addHelpText('after', EXAMPLES)
     .action(rules);
 }
 
 async function rules(id: string | undefined, flags: RulesFlags): Promise<void> {
-  const [folder] = flags.rules ?? [];
+  const folders = [...(flags.rules ?? []), ...(await configuredRuleFolders(flags.config))];
+  const [folder] = folders;
   const fixtures = flags.fixtures ?? (folder && join(folder, 'fixtures'));
   if (flags.new) {
     if (!id || !folder || !fixtures) throw new DoctorError('--new needs an id and --rules DIR.');
     const files = scaffoldRule(id, folder, fixtures).map((file) => `Wrote ${oneLine(file)}\n`);
     return print(`${files.join('')}Edit them, then run: tfdoctor rules --test --rules ${oneLine(shellWord(folder))}\n`);
   }
-  const catalogue = await Catalogue.open(flags.rules);
-  const all = flags.test && folder ? catalogue.userRules : await catalogue.all();
+  const catalogue = await Catalogue.open(flags.test ? (flags.rules ?? folders) : folders);
+  // With only --fixtures, the built-in rules are tested.
+  const testsOwn = flags.rules || !flags.fixtures;
+  const all = flags.test && testsOwn ? catalogue.userRules : await catalogue.all();
   const isChosen = (rule: RuleInfo): boolean => !id || rule.id === id || rule.id.startsWith(`${id}/`);
   const chosen = [...all, ...(flags.test ? [] : DEPTH_RULES)].filter(isChosen);
+  if (flags.test && !fixtures) throw new DoctorError('--test needs --rules DIR.');
   if (chosen.length === 0) throw new DoctorError(id ? `there is no rule ${id}.` : `there are no rules in ${folder}.`);
-  if (flags.test) {
-    if (!fixtures) throw new DoctorError('--test needs --rules DIR.');
-    return test(all.filter(isChosen), fixtures, catalogue, flags.update);
-  }
+  if (flags.test && fixtures) return test(all.filter(isChosen), fixtures, catalogue, flags.update);
   if (flags.format === 'json') return print(`${JSON.stringify({ rules: chosen }, null, 2)}\n`);
   const exact = chosen.find((rule) => rule.id === id);
   print(exact ? renderRule(exact, lookOf(1)) : renderRuleList(chosen, lookOf(1)));

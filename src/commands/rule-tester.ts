@@ -7,6 +7,7 @@ import type { Finding } from '../diagnose/report';
 import { parseChoice } from '../evidence/provider-versions';
 import { planRepair } from '../repair/repair';
 import { gatherEvidence, readSharedEvidence } from '../roots/evidence';
+import { firstAffected } from '../rules/ranges';
 import type { Rule } from '../rules/rule';
 import { parseState } from '../state/parse';
 import { DoctorError } from '../support/errors';
@@ -76,7 +77,7 @@ export async function testRule(rule: Rule, folder: string, catalogue: Catalogue)
 
 async function contextFor(rule: Rule, folder: string, catalogue: Catalogue, given: Case): Promise<ExaminationContext> {
   const [range] = rule.versions ?? [];
-  const version = given.version ?? range?.introduced ?? range?.last ?? (range && '0.0.1');
+  const version = given.version ?? (range && firstAffected(range));
   const provider = given.provider ?? range?.provider ?? rule.providers[0];
   const shared = readSharedEvidence({
     plan: given.plan && join(folder, given.plan),

@@ -24,6 +24,8 @@ export interface ExaminationContext {
   readonly evidence: Evidence;
   readonly files: ConfigurationFiles;
   readonly choices: readonly ProviderChoice[];
+  /** What `--from` says the old versions are. */
+  readonly oldChoices?: readonly ProviderChoice[];
 }
 
 export interface ProviderInUse {

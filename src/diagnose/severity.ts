@@ -1,5 +1,5 @@
 // What a rule's finding means at the version judged.
-import { describeRange, isPast, rangesFor, type Standing, standingOf, type VersionRange } from '../rules/ranges';
+import { describeRange, rangesAhead, rangesFor, type Standing, standingOf, type VersionRange } from '../rules/ranges';
 import type { Effect, FindingDraft } from '../rules/rule';
 import { sentences } from '../support/words';
 import { displayName } from '../terraform/provider-address';
@@ -35,7 +35,7 @@ export function judge(bound: BoundRule, draft: FindingDraft): Assessment | undef
   if (standing === 'past' || (!provider && rule.ordinary && standing !== 'affected')) return undefined;
 
   const severity = severityOf(bound, draft, standing);
-  const ahead = (ranges ?? []).filter((range) => !version || !isPast(version, range));
+  const ahead = rangesAhead(version, ranges ?? []);
   const outcome = ranges && outcomeOf(bound, draft, standing, ahead, severity);
   return {
     severity,
@@ -66,6 +66,9 @@ function outcomeOf(
   const affected = ahead.map(describeRange).join(' and ');
   if (!version) return `Affects ${name} ${affected}; the version in use is not known.`;
   if (standing === 'before') return `${name} ${version.text} is not affected; ${affected} would be.`;
+  if (standing === 'untested') {
+    return `${name} ${version.text} has not been tested. ${ahead[0]?.last} has this fault, and no fix is known.`;
+  }
   if (severity === 'info') return `${name} ${version.text} has this fault.`;
   const isSure = standing === 'affected' && (draft.certainty ?? 'certain') === 'certain';
   const verb = rule.evidence.basis === 'reported' ? 'is reported to' : isSure ? 'will' : 'is likely to';
@@ -75,6 +78,7 @@ function outcomeOf(
 function upgradeAdvice({ provider }: BoundRule, standing: Standing, ahead: VersionRange[]): string | undefined {
   if (standing === 'unknown')
     return `To find out, pass ${provider ? `--provider ${displayName(provider)}@VERSION` : '--terraform-version'}.`;
+  if (standing === 'untested') return 'Run `tfdoctor plan` to see whether this release still has the fault.';
   const release = ahead[0]?.recommended ?? ahead[0]?.fixed;
   if (!release) return undefined;
   if (standing === 'before') return `When you upgrade, go straight to ${release}.`;

@@ -1,7 +1,7 @@
 import { describeRange } from '../rules/ranges';
 import type { Basis, RuleInfo } from '../rules/rule';
 import { oneLine } from '../support/quote';
-import { count, listOf } from '../support/words';
+import { count, listOf, sentences } from '../support/words';
 import { type Look, wrap } from './terminal';
 
 export const BASES: Record<Basis, string> = {
@@ -11,7 +11,9 @@ export const BASES: Record<Basis, string> = {
 };
 
 export const describeVersions = ({ versions }: RuleInfo): string =>
-  versions?.map((range) => (range.provider ? `${range.provider} ` : '') + describeRange(range)).join('; ') ?? 'any';
+  versions
+    ?.map((range) => sentences(range.provider, describeRange(range), range.last && '(later ones are untested)'))
+    .join('; ') ?? 'any';
 
 export function countByBasis(rules: readonly RuleInfo[]): string {
   const counts = Object.entries(BASES).map(

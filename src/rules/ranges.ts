@@ -1,12 +1,14 @@
 import { compareReleases, compareTo, parseVersion, type Version } from '../terraform/version';
 
-/** Affected versions. With neither `fixed` nor `last`, no release is known to end it. */
+/** Affected versions. Only `fixed` and `through` end a range. */
 export interface VersionRange {
-  /** The first affected version. Absent: all earlier ones are. */
+  /** The first affected version. If it is absent, all earlier versions are affected. */
   readonly introduced?: string;
   /** The first version that is no longer affected. */
   readonly fixed?: string;
-  /** The last version known to be affected, where no fix has been identified. */
+  /** The last affected version, where the fault is known to end but the next release is not one to advise. */
+  readonly through?: string;
+  /** The last version that was seen to fail. No fix is known, so later versions are untested and not clear. */
   readonly last?: string;
   /** The release to advise, where that is not `fixed` itself. */
   readonly recommended?: string;
@@ -14,33 +16,59 @@ export interface VersionRange {
   readonly provider?: string;
 }
 
-/** `near` is a prerelease of the first affected version, which may or may not have the fault. */
-export type Standing = 'affected' | 'near' | 'before' | 'past' | 'unknown';
+/**
+ * `near` is a prerelease of the first affected version, and `untested` is later than the last one seen to fail.
+ * Either may have the fault.
+ */
+export type Standing = 'affected' | 'near' | 'untested' | 'before' | 'past' | 'unknown';
 
-/** Those that hold for one of a rule's providers. Undefined for a rule that holds at any version. */
+/** The ranges that hold for one of a rule's providers. Undefined for a rule that holds at any version. */
 export const rangesFor = (
   ranges: readonly VersionRange[] | undefined,
   provider: string | undefined,
 ): VersionRange[] | undefined => ranges?.filter((range) => !range.provider || range.provider === provider);
 
-export const isPast = (version: Version, { fixed, last }: VersionRange): boolean =>
-  (fixed !== undefined && compareTo(version, fixed) >= 0) || (last !== undefined && compareTo(version, last) > 0);
+const isAbove = (version: Version, bound: string | undefined): boolean =>
+  bound !== undefined && compareTo(version, bound) > 0;
 
+const hasReached = (version: Version, { introduced }: VersionRange): boolean =>
+  introduced === undefined || compareTo(version, introduced) >= 0;
+
+const isPast = (version: Version, { fixed, through }: VersionRange): boolean =>
+  (fixed !== undefined && compareTo(version, fixed) >= 0) || isAbove(version, through);
+
+/** Whether the version is affected or untested. A version is clear of a range only if this is false. */
+export const mayContain = (range: VersionRange, version: Version): boolean =>
+  hasReached(version, range) && !isPast(version, range);
+
+/** Whether the version is known to be affected. */
 export const contains = (range: VersionRange, version: Version): boolean =>
-  !isPast(version, range) && (range.introduced === undefined || compareTo(version, range.introduced) >= 0);
+  mayContain(range, version) && !isAbove(version, range.last);
+
+/** The ranges that this version has not left behind. A later range that it has reached replaces an untested one. */
+export function rangesAhead(version: Version | undefined, ranges: readonly VersionRange[]): VersionRange[] {
+  if (!version) return [...ranges];
+  const latest = ranges.findLastIndex((range) => hasReached(version, range));
+  return ranges.filter((range, index) => (index < latest ? contains(range, version) : !isPast(version, range)));
+}
 
 export function standingOf(version: Version | undefined, ranges: readonly VersionRange[]): Standing {
   if (!version) return 'unknown';
   if (ranges.some((range) => contains(range, version))) return 'affected';
-  const next = ranges.find((range) => !isPast(version, range));
-  const first = next?.introduced && parseVersion(next.introduced);
-  if (!first) return 'past';
+  const [next] = rangesAhead(version, ranges);
+  if (!next) return 'past';
+  if (hasReached(version, next)) return 'untested';
+  const first = parseVersion(next.introduced as string) as Version;
   return !first.prerelease && compareReleases(version, first) === 0 ? 'near' : 'before';
 }
 
-/** In the syntax of a Terraform version constraint. */
-export function describeRange({ introduced, fixed, last }: VersionRange): string {
+/** The versions known to be affected, in the syntax of a Terraform version constraint. */
+export function describeRange({ introduced, fixed, through, last = through }: VersionRange): string {
   if (introduced !== undefined && introduced === last) return introduced;
   const bounds = [introduced && `>= ${introduced}`, fixed && `< ${fixed}`, last && `<= ${last}`];
   return bounds.filter(Boolean).join(', ') || 'every version';
 }
+
+/** A version at which to try a rule. */
+export const firstAffected = ({ introduced, last, through }: VersionRange): string =>
+  introduced ?? last ?? through ?? '0.0.1';

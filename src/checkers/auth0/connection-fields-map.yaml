@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: { below: 3 }
   - { attribute: "options[*].fields_map", is: object }
 message: fields_map is stored as a map, and it became a string of JSON with no upgrader.
 advice: Wrap fields_map in jsonencode() in the configuration, then remove the connection from the state and import it again.
@@ -14,6 +15,7 @@ signatures:
   - [string is required, auth0_connection]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty fields_map to null
   risk: The edit follows from the provider's schema and has not been run.
   edits:

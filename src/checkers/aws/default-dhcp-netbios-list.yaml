@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: netbios_name_servers, is: list }
 message: netbios_name_servers is stored as a list. The provider made it a string without converting stored values.
 advice: >-
@@ -16,6 +17,7 @@ signatures:
   - [string is required, aws_default_vpc_dhcp_options]
 patch:
   safety: safe
+  timing: after
   summary: set the empty netbios_name_servers to null
   when:
     - { attribute: netbios_name_servers, is: empty }

@@ -14,6 +14,7 @@ signatures:
   - [a number is required, aws_dx_connection]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty vlan_id to null
   risk: The cure is inferred from the error and has not been run.
   when:

@@ -16,6 +16,7 @@ signatures:
   - [changing auth_token for ElastiCache Replication Group, AUTH token modification is only supported]
 patch:
   safety: unsafe
+  timing: after
   summary: store the default strategy, ROTATE
   risk: It repeats the upgrader of 5.28.0 and takes the change out of the plan, but has not been applied against AWS.
   edits:

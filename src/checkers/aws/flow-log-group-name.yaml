@@ -8,6 +8,7 @@ effect: error
 certainty: possible
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: log_group_name, isNot: absent }
 message: >-
   aws 6 removed log_group_name, and the state still has the key. A plan upgrades the instance and passes, but

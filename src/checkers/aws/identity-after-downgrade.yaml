@@ -2,19 +2,20 @@ id: aws/identity-after-downgrade
 title: An identity left by aws 6 after going back to aws 5
 provider: hashicorp/aws
 versions:
-  - { last: 5.100.0 }
+  - { fixed: 6.0.0 }
 effect: error
 certainty: possible
 ordinary: true
 when:
   - { field: identity, is: object }
 message: The instance has an identity, which aws 5 knows nothing of. A plan passes, but `terraform show -json` fails.
-advice: Go back to the aws 6 release that wrote the state, or remove the identity.
+advice: Use the release that wrote the state if you can. To stay on aws 5, remove the identity.
 signatures:
   - ['failed to decode identity: unsupported attribute "account_id"']
   - [no resource identity schema found for aws_]
 patch:
   safety: unsafe
+  timing: after
   summary: remove the identity
   risk: The identity is forgotten until a refresh with aws 6 stores it again.
   edits:

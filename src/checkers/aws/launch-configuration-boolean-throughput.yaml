@@ -18,6 +18,7 @@ signatures:
   - [".root_block_device[0].throughput: number is required"]
 patch:
   safety: unsafe
+  timing: after
   summary: forget the data source's stored result
   risk: The result is missing until the next plan reads it again.
   edits:

@@ -8,6 +8,7 @@ effect: error
 certainty: possible
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: elastic_gpu_specifications, isNot: absent }
 message: >-
   aws 6 removed elastic_gpu_specifications, and the state still has the key. A plan upgrades the instance and passes,

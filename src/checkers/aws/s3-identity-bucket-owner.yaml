@@ -18,6 +18,7 @@ signatures:
   - [resource identity schema version 0 for aws_s3_bucket_, does not match version 1 from the provider]
 patch:
   safety: unsafe
+  timing: after
   summary: remove the identity
   risk: The identity is forgotten until the next refresh.
   edits:

@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.65.0 }
 effect: error
 when:
+  - schemaVersion: 0
   - { attribute: monthly_spend_limit, equals: "" }
 ordinary: true
 message: monthly_spend_limit is stored as an empty string. The provider made it a number without converting stored values.
@@ -14,6 +15,7 @@ signatures:
   - [a number is required, aws_sns_sms_preferences]
 patch:
   safety: safe
+  timing: after
   summary: set the empty monthly_spend_limit to null
   edits:
     - { set: monthly_spend_limit, value: null }

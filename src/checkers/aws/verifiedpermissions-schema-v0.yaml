@@ -15,6 +15,7 @@ signatures:
   - [Cannot use attr.Value types.SetValueOf, basetypes.SetType is the type in the schema]
 patch:
   safety: unsafe
+  timing: after
   summary: put definition in a list and set the schema version to 1
   risk: aws 5 cannot read the result, so merge the provider bump first.
   edits:

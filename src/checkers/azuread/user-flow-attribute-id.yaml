@@ -15,6 +15,7 @@ signatures:
   - [parsing ID for, azuread_user_flow_attribute, uuid]
 patch:
   safety: unsafe
+  timing: after
   summary: write the id in the form of 3.0, and set the schema version to 1
   risk: Releases before 3.0 cannot read the result, so merge the bump first. Whatever refers to this id sees a new value.
   edits:

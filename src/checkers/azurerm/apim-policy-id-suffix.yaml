@@ -15,6 +15,7 @@ message: The id ends in /policies/policy. The provider expects the parent's id, 
 advice: To stay on an affected version, take the suffix off the id.
 patch:
   safety: unsafe
+  timing: after
   summary: take /policies/policy off the id
   risk: Releases before 3.70.0 cannot parse the shorter id, so merge the bump first.
   edits:

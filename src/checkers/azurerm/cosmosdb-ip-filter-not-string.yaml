@@ -15,6 +15,7 @@ signatures:
   - [CosmosDBAccountV0toV1, interface conversion]
 patch:
   safety: unsafe
+  timing: after
   summary: set schema_version to 1
   risk: Releases before 4.1.0 refuse schema version 1, so merge the bump first.
   edits:

@@ -14,6 +14,7 @@ signatures:
   - [azurerm_cosmosdb_account, "missing expected ["]
 patch:
   safety: unsafe
+  timing: after
   summary: split ip_range_filter into a list
   risk: azurerm 3 cannot read the result, and 4.1.0 panics on it. Merge the bump first, and skip 4.1.0 later.
   edits:

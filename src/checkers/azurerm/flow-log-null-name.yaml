@@ -14,6 +14,7 @@ signatures:
   - [NetworkWatcherFlowLogV0ToV1, interface conversion]
 patch:
   safety: unsafe
+  timing: after
   summary: remove the null name, so that the upgrader derives one
   risk: >-
     The upgrader assumes the name that the Azure portal would give. If the flow log has another, the next plan wants

@@ -18,6 +18,7 @@ signatures:
   - [no resource identity schema found for azurerm_key_vault.]
 patch:
   safety: unsafe
+  timing: after
   summary: remove the resource identity
   risk: The identity is forgotten until a newer azurerm refreshes the instance. Attributes that it added may fail next.
   edits:

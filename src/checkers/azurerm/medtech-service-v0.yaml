@@ -16,6 +16,7 @@ signatures:
   - [Microsoft.HealthcareApis/workspaces/, /iotconnectors/, parsing the FhirDestination ID]
 patch:
   safety: unsafe
+  timing: after
   summary: correct the case of the id's fixed words, and set the schema version to 1
   risk: Releases before 3.35.0 cannot read the result, so merge the bump first. Whatever refers to this id sees a new value.
   edits:

@@ -14,6 +14,7 @@ signatures:
   - [Microsoft.StreamAnalytics/clusters/, staticMicrosoftKusto]
 patch:
   safety: unsafe
+  timing: after
   summary: set the schema version to 1
   risk: Releases before 3.34.0 cannot read the result, so merge the bump first.
   when:

@@ -8,6 +8,7 @@ effect: error
 certainty: possible
 ordinary: true
 when:
+  - schemaVersion: 0
   - any:
       - { attribute: enforce_private_link_endpoint_network_policies, isNot: absent }
       - { attribute: enforce_private_link_service_network_policies, isNot: absent }

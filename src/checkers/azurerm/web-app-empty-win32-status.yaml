@@ -16,6 +16,7 @@ signatures:
   - [azurerm_windows_web_app, a number is required]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty win32_status to null
   risk: The edit follows from the type change and has not been tried. The next plan may show a change to the trigger.
   edits:

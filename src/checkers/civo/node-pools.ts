@@ -5,7 +5,7 @@ import type { Instance } from '../../state/model';
 import { isObject, type Json, listAt, stringAt } from '../../support/json';
 import { shellWord } from '../../support/quote';
 
-const ADOPTS = { introduced: '1.0.17', last: '1.0.37' };
+const ADOPTS = { introduced: '1.0.17', fixed: '1.0.38' };
 
 const EVIDENCE: Rule['evidence'] = {
   basis: 'source',

@@ -14,6 +14,7 @@ signatures:
   - [cloudflare_dns_record, Resource instance managed by newer provider version]
 patch:
   safety: unsafe
+  timing: after
   summary: set schema_version to 0, and take data out of its list
   risk: >-
     Other attributes keep the shape that cloudflare 4 gave them, and may fail or show as changes. The upgrader in

@@ -16,6 +16,7 @@ signatures:
   - ['resource "cloudflare_zone"', + account, forces replacement]
 patch:
   safety: unsafe
+  timing: after
   summary: move account_id to account.id, and zone to name
   risk: >-
     cloudflare 4 cannot read the result, so merge the bump first. 5.19.0 cannot either, until you have applied once with

@@ -14,6 +14,7 @@ signatures:
   - [cloudflare_zone, 'AttributeName("plan"): invalid JSON, expected "{"']
 patch:
   safety: unsafe
+  timing: after
   summary: make objects of plan and account_id, and move zone to name
   risk: >-
     cloudflare 4 cannot read the result, so merge the bump first. 5.19.0 cannot either, until you have applied once with

@@ -1,9 +1,13 @@
 import { OPENTOFU_REGISTRY } from '../../terraform/provider-address';
+import { compareTo, parseVersion } from '../../terraform/version';
 import { coreRule } from './core-rule';
 import { replaceProviderCommand, repoint, soleProviderFinder } from './provider-candidates';
 
 const UNDER_OPENTOFU_HOST =
   'OpenTofu cannot plan with it, because it names no namespace. Terraform skips the resource without a word.';
+
+const FORGOTTEN_BY_0_12 =
+  'Terraform 0.12 silently forgets a resource that has the new form, and creates it again. Patch only when nothing runs 0.12 on this state any more.';
 
 export const legacyProviderAddress = coreRule({
   id: 'core/legacy-provider-address',
@@ -25,13 +29,15 @@ export const legacyProviderAddress = coreRule({
   },
   create(context) {
     const soleProvider = soleProviderFinder(context);
+    const writer = parseVersion(context.state.terraformVersion);
     return {
       resource(subject) {
         const legacy = subject.config?.provider;
         if (legacy?.namespace !== '-') return;
         const provider = soleProvider(legacy.type);
-        // Only 0.14 and later write a lock file, so with one nobody is still on 0.12.
         const isLocked = context.evidence.lockFile?.some((locked) => locked.provider === provider);
+        // A lock file may have come with the bump. Only the state shows whether 0.12 is still in use.
+        const isSafe = isLocked && writer !== undefined && compareTo(writer, '0.13.0') >= 0;
         // The form provider.TYPE has no host, so OpenTofu reads it as under its own.
         const host = subject.providerText?.includes('[') ? legacy.host : (provider?.host ?? legacy.host);
         const from = host === OPENTOFU_REGISTRY ? `${host}/${legacy.source}` : legacy.address;
@@ -41,9 +47,10 @@ export const legacyProviderAddress = coreRule({
           message: legacy.host === OPENTOFU_REGISTRY ? UNDER_OPENTOFU_HOST : undefined,
           snippet: replaceProviderCommand(host, from, provider?.address ?? `NAMESPACE/${legacy.type}`),
           patch: provider && {
-            safety: isLocked ? 'safe' : 'unsafe',
+            safety: isSafe ? 'safe' : 'unsafe',
+            when: isSafe ? undefined : 'after',
             summary: `replace the address with ${provider.address}`,
-            risk: isLocked ? undefined : 'Terraform 0.12 silently drops resources that have the new form.',
+            risk: isSafe ? undefined : FORGOTTEN_BY_0_12,
             edits: [repoint(subject, provider)],
           },
         });

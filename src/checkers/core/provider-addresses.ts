@@ -62,6 +62,7 @@ function offerReplacement(subject: Resource, to: Provider, { evidence, report }:
     snippet: replaceProviderCommand(to.host, from.address, to.address),
     patch: subject.config && {
       safety: 'unsafe',
+      when: 'after',
       summary: `replace the address with ${to.address}`,
       risk: 'Branches that still require the old address will fail, and a fork may not read what the original wrote.',
       edits: [repoint(subject, to)],

@@ -6,6 +6,7 @@ versions:
   - { introduced: 1.114.1 }
 effect: error
 when:
+  - schemaVersion: 0
   - { attribute: provider_config, is: object }
 message: provider_config is stored as an object, as 1.114.0 wrote it, and later releases expect a list and have no upgrader.
 advice: >-

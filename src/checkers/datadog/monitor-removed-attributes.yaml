@@ -8,6 +8,7 @@ effect: error
 certainty: possible
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: (silenced|thresholds|threshold_windows), isNot: absent }
 message: >-
   The instance holds an attribute that 3.0 removed. An apply drops it, but commands that read the state without

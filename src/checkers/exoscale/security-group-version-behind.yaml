@@ -14,6 +14,7 @@ signatures:
   - [Unable to Upgrade Resource State, exoscale_security_group]
 patch:
   safety: unsafe
+  timing: after
   summary: set schema_version to 1
   risk: The release that wrote this group cannot read the result, so merge the version bump first.
   when:

@@ -14,6 +14,7 @@ signatures:
   - ["missing expected [", fastly_service_vcl]
 patch:
   safety: unsafe
+  timing: after
   summary: turn bot_management into a block
   risk: 8.x cannot read the result, so merge the version bump first.
   edits:

@@ -15,6 +15,7 @@ signatures:
   - ["destroy_on_drift = true # forces replacement"]
 patch:
   safety: unsafe
+  timing: after
   summary: set destroy_on_drift to true
   risk: If the configuration sets destroy_on_drift to false, the secret is still replaced.
   edits:

@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - attribute: load_balancer[*].bgp_lb_config[*].address_pools[*].manual_assign
     equals: ""
 message: A pool's manual_assign is stored as an empty string. The provider made it a boolean without converting stored values.
@@ -15,6 +16,7 @@ signatures:
   - [a bool is required, google_gkeonprem_bare_metal_cluster]
 patch:
   safety: safe
+  timing: after
   summary: set each empty manual_assign to null
   edits:
     - set: load_balancer[*].bgp_lb_config[*].address_pools[*].manual_assign

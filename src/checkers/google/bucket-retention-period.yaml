@@ -15,6 +15,7 @@ signatures:
   - [interface conversion, ResourceStorageBucketStateUpgradeV3]
 patch:
   safety: unsafe
+  timing: after
   summary: make retention_period a string and set the schema version to 4
   risk: google 6 cannot read the result, so merge the provider bump first.
   when:

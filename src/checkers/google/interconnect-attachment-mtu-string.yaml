@@ -14,6 +14,7 @@ signatures:
   - [a number is required, google_compute_interconnect_attachment]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty mtu to null
   risk: The cure is inferred from the source and has not been run.
   when:

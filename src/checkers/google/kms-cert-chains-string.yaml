@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - attribute: attestation[*].cert_chains[*].(cavium_certs|google_card_certs|google_partition_certs)
     is: string
 message: The attestation's certificate chains are stored as strings. The provider made them lists without converting stored values.
@@ -15,6 +16,7 @@ signatures:
   - ["missing expected [", google_kms_crypto_key_version]
 patch:
   safety: safe
+  timing: after
   summary: set the empty certificate chains to null
   when:
     - not:

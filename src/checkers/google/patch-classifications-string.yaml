@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: "patch_config[*].windows_update[*].classifications", is: string }
 message: The classifications of windows_update are stored as a string. The provider made them a list without converting stored values.
 advice: Apply the patch. Or remove the deployment from the state and import it again.
@@ -14,6 +15,7 @@ signatures:
   - ["missing expected [", google_os_config_patch_deployment]
 patch:
   safety: safe
+  timing: after
   summary: set the empty classifications to null
   when:
     - { attribute: "patch_config[*].windows_update[*].classifications", equals: "" }

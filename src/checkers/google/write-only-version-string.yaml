@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - any:
       - { attribute: secret_data_wo_version, is: string, notMatches: '^[+-]?[\d.]+$' }
       - { attribute: "sensitive_params[*].secret_access_key_wo_version", is: string, notMatches: '^[+-]?[\d.]+$' }
@@ -21,6 +22,7 @@ signatures:
   - [a number is required, google_secret_manager_secret_version]
 patch:
   safety: safe
+  timing: after
   summary: set the empty secret_access_key_wo_version to null
   when:
     - { attribute: "sensitive_params[*].secret_access_key_wo_version", equals: "" }
@@ -31,3 +33,4 @@ evidence:
   note: >-
     6.49.0 reads both types; 6.49.1 and 7.33.0 read neither. All of them read the patched state. 6.49.0 takes any text,
     and an argument that its block does not set is stored as an empty string. Neither type has an upgrader in 7.45.0.
+    google 8 stores a string again, under schema version 1.

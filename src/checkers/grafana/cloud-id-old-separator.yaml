@@ -17,6 +17,7 @@ signatures:
   - [does not match expected format, "stackSlug:pluginSlug"]
 patch:
   safety: unsafe
+  timing: after
   summary: change the separator in the id to a colon
   risk: The release that wrote the old id cannot read the new one, so merge the version bump first.
   edits:

@@ -21,6 +21,7 @@ signatures:
   - [datasource with ID, "is in Terraform state, but no longer exists in Grafana"]
 patch:
   safety: unsafe
+  timing: after
   summary: put the uid in place of the number in the id
   risk: Whatever refers to this id sees a new value, and a release before 2.15.0 writes the number back.
   edits:

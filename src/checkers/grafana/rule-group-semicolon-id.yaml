@@ -16,6 +16,7 @@ signatures:
   - [invalid ID, grafana_rule_group]
 patch:
   safety: unsafe
+  timing: after
   summary: change the semicolon in the id to a colon
   risk: Releases before 2.15.0 cannot read the new id, so merge the version bump first.
   when:

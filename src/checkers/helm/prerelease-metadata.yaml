@@ -16,6 +16,7 @@ signatures:
   - ['AttributeName("metadata"): invalid JSON, expected "[", got "{"']
 patch:
   safety: unsafe
+  timing: after
   summary: set the schema version to 2
   risk: The prereleases cannot read the result, so merge the provider bump first.
   edits:

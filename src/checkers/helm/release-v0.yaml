@@ -15,6 +15,7 @@ signatures:
   - [expecting an implementation for version 0 upgrade, helm_release]
 patch:
   safety: unsafe
+  timing: after
   summary: store the two defaults that helm 2.9 adds, and set the schema version to 1
   risk: helm 2.8 and older cannot read the result, so merge the provider bump first.
   when:

@@ -14,8 +14,10 @@ advice: To stay on 3.7.0, set user_type to "default" in the state.
 signatures:
   - [cannot unmarshal array into Go value of type okta.UserType]
 patch:
-  safety: safe
+  safety: unsafe
+  timing: after
   summary: set user_type to "default"
+  risk: Releases before 3.7.0 do not know user_type, so `terraform show` fails with them. Merge the bump first.
   edits:
     - { set: user_type, value: default }
 evidence:

@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: "network[*].mtu", notMatches: "^[+-]?[0-9]+$" }
 message: An unset mtu is stored as an empty string, and the attribute became a number with no upgrader.
 advice: Set it to 0 in the state, which means unset.
@@ -14,6 +15,7 @@ signatures:
   - [a number is required, proxmox_lxc]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty mtu to 0
   risk: Releases before 2.9.6 read it as the text "0" and may plan a change, so merge the version bump first.
   when:

@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: cpu, is: string }
 message: cpu is stored as a string, and the name now belongs to a block, with no upgrader.
 advice: Move the CPU type to cpu_type or a cpu block in the configuration, and set cpu to null in the state.
@@ -14,6 +15,7 @@ signatures:
   - ["missing expected [", proxmox_vm_qemu]
 patch:
   safety: unsafe
+  timing: after
   summary: set cpu to null
   risk: The state forgets the CPU type until the next refresh. An apply with an earlier release can bring the string back.
   edits:

@@ -3,7 +3,7 @@ title: A virtual machine whose disk has a number for backup
 provider: telmate/proxmox
 types: [proxmox_vm_qemu]
 versions:
-  - { introduced: 2.9.13, last: 3.0.1-rc1 }
+  - { introduced: 2.9.13, through: 3.0.1-rc1 }
 effect: error
 ordinary: true
 when:
@@ -14,6 +14,7 @@ signatures:
   - [bool is required, proxmox_vm_qemu]
 patch:
   safety: unsafe
+  timing: after
   summary: change backup from 0 or 1 to false or true
   risk: Releases before 2.9.13 cannot read the result, so merge the version bump first.
   edits:

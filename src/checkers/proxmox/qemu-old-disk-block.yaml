@@ -7,6 +7,7 @@ versions:
 effect: error
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: "disk[*].(backup|iothread|replicate)", is: number }
 message: A disk's flags are stored as 0 or 1. The disk block came back in a new format under its old name, with booleans and no upgrader.
 advice: >-

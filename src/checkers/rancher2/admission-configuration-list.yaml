@@ -14,6 +14,7 @@ signatures:
   - ["missing expected {", rancher2_cluster]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty admission_configuration to null
   risk: The edit follows from the provider's schema and has not been run. An apply with 1.24.2 undoes it.
   when:

@@ -16,6 +16,7 @@ signatures:
   - ["missing expected [", rancher2_cluster]
 patch:
   safety: unsafe
+  timing: after
   summary: set schema_version to 1, so that the upgrader runs
   risk: Releases before 1.10.3 cannot read the result, so merge the version bump first.
   when:

@@ -18,6 +18,7 @@ signatures:
   - [random_string, "+ numeric = true # forces replacement", "+ min_lower = 0 # forces replacement"]
 patch:
   safety: unsafe
+  timing: after
   summary: set the schema version back to 1, so that the provider fills in the defaults
   risk: A setting that the configuration changes from its default still replaces the value, unless ignore_changes covers it.
   versions:

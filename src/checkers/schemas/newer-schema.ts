@@ -38,12 +38,12 @@ export const newerSchemaRule = (type: string, source: string, samples: Samples):
 
 function faultOf(samples: Samples, type: string, stored: number, version: Version): FindingDraft | undefined {
   const runs = runsOf(samples, type);
-  const index = runs.findIndex(({ first, last }) => contains({ introduced: first, last }, version));
+  const index = runs.findIndex(({ first, last }) => contains({ introduced: first, through: last }, version));
   const run = runs[index];
   if (run?.schemaVersion === undefined || run.schemaVersion >= stored) return undefined;
   const able = runs.slice(index).find(({ schemaVersion = -1 }) => schemaVersion >= stored);
   return {
     detail: `schema version ${stored}, where the provider has ${run.schemaVersion}`,
-    versions: [{ introduced: run.first, last: run.last, recommended: able?.first }],
+    versions: [{ introduced: run.first, through: run.last, recommended: able?.first }],
   };
 }

@@ -8,6 +8,7 @@ effect: replace
 certainty: likely
 ordinary: true
 when:
+  - schemaVersion: 0
   - any:
       - attribute: subject[*].(common_name|country|locality|organization|organizational_unit|postal_code|province|serial_number)
         is: empty
@@ -20,6 +21,7 @@ signatures:
   - ["subject { # forces replacement", "street_address = [] -> null # forces replacement"]
 patch:
   safety: unsafe
+  timing: after
   summary: set the empty subject fields to null
   risk: If the configuration sets these fields to empty values, the patch causes the replacement that it is meant to prevent.
   edits:

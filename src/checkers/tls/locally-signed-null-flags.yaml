@@ -7,6 +7,7 @@ versions:
 effect: replace
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: (is_ca_certificate|set_subject_key_id), is: [absent, null] }
 message: >-
   Flags that the configuration leaves out are not stored. Their default, false, is planned as a change, and applying

@@ -7,6 +7,7 @@ versions:
 effect: replace
 ordinary: true
 when:
+  - schemaVersion: 0
   - { attribute: (is_ca_certificate|set_authority_key_id|set_subject_key_id), is: [absent, null] }
 message: >-
   Flags that the configuration leaves out are not stored. Their default, false, is planned as a change, and applying
@@ -17,8 +18,12 @@ signatures:
   - [tls_self_signed_cert, "+ set_authority_key_id = false # forces replacement"]
   - [tls_self_signed_cert, "+ set_subject_key_id = false # forces replacement"]
 patch:
-  safety: safe
+  safety: unsafe
+  timing: after
   summary: store false for the unset flags
+  risk: >-
+    tls 3.1.0 does not know set_authority_key_id, so `terraform show` fails with it, and its next apply removes the flag
+    again. Merge the bump first.
   edits:
     - { set: (is_ca_certificate|set_authority_key_id|set_subject_key_id), if: { is: [absent, null] }, value: false }
 evidence:

@@ -32,6 +32,7 @@ signatures:
   - [".disable_remount: was cty.False, but now null"]
 patch:
   safety: unsafe
+  timing: after
   summary: store the default disable_remount, false
   risk: It repeats the provider's later upgrader, but has not been run.
   edits:

@@ -14,6 +14,7 @@ signatures:
   - [vault_ssh_secret_backend_ca, 'key_type = "ssh-rsa" # forces replacement']
 patch:
   safety: unsafe
+  timing: after
   summary: store the default key_type, ssh-rsa
   risk: It repeats the provider's later upgrader, but has not been run. A configuration that sets another type still replaces the key.
   edits:

@@ -27,10 +27,11 @@ export function readRuleFolder(folder: string): { file: string; document: RuleDo
 
 /** What the schema cannot say. */
 function checkMeaning({ versions = [], when = [], patch, evidence }: RuleDocument, refuse: Refuse): void {
-  for (const [index, { introduced = '0.0.0', fixed, last }] of versions.entries()) {
+  for (const [index, { introduced = '0.0.0', fixed, through, last }] of versions.entries()) {
     const first = parseVersion(introduced) as Version;
-    if (fixed && last) refuse(['versions', index], 'takes "fixed" or "last", not both');
-    if ((fixed && compareTo(first, fixed) >= 0) || (last && compareTo(first, last) > 0)) {
+    const [end, second] = [fixed, through, last].filter(Boolean);
+    if (second) refuse(['versions', index], 'takes only one of "fixed", "through" and "last"');
+    if ((fixed && compareTo(first, fixed) >= 0) || (end && compareTo(first, end) > 0)) {
       refuse(['versions', index], 'ends before it begins');
     }
   }
