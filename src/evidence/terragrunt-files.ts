@@ -19,8 +19,11 @@ export interface UnitFiles {
   readonly unresolved: string;
 }
 
-const FILE_NAME = /"((?:\$\{[^{}\n]*\})?[^"\s$]*\.(?:hcl|hcl\.json|tf|tftpl|tpl|ya?ml))\\?"/g;
+/** The `path` of a `generate` block is written, not read. */
+const FILE_NAME =
+  /(?!(?<=\bpath"?\s*[=:]\s*)"[^"]*\.tf")"((?:\$\{[^{}\n]*\})?[^"\s$]*\.(?:hcl|hcl\.json|tf|tftpl|tpl|ya?ml))\\?"/g;
 const MODULE_SOURCE = /\bterraform"?\s*:?\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\bsource"?\s*[=:]\s*(.*)/g;
+const INPUTS = /^inputs\s*=.*\{\n[\s\S]*?^\}.*/gm;
 const LOCAL_PATH = /^"((?:\$\{[^{}]*\}|\.)[^"$?]*)"/;
 
 /** `file` is the unit's terragrunt.hcl or terragrunt.hcl.json. */
@@ -29,7 +32,8 @@ export function readUnit(file: string, tree: FileTree = DISK): UnitFiles {
   const modules: ConfigurationFiles[] = [];
   const requirements: Requirement[] = [];
   const unresolved: string[] = [];
-  const allText = sources.map(({ text }) => text).join('\n');
+  // Any local may end up in a constraint or a source, but the inputs cannot.
+  const allText = sources.map(({ text }) => withoutComments(text).replace(INPUTS, '').trim()).join('\n');
   for (const source of sources) {
     for (const [, expression = ''] of withoutComments(source.text).matchAll(MODULE_SOURCE)) {
       const path = LOCAL_PATH.exec(expression)?.[1];

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { check, checkAt } from '../../src/commands/check';
 import { openScope } from '../../src/commands/scope';
+import { gatherEvidence, readSharedEvidence } from '../../src/roots/evidence';
 import { ENV, folder } from '../support/cli';
 import { lockFile, resourceOf, rootFiles, secret, stateText } from '../support/states';
 
@@ -166,4 +167,15 @@ test.each([
 ])('a Terragrunt unit is bumped through %s', async (_, base, change) => {
   const options = repository({ ...base, 'b/terragrunt.hcl': unit('git::y') }, change);
   expect((await openScope(options, ENV)).roots.map(({ folder }) => folder)).toEqual([join(options.targets[0], 'a')]);
+});
+
+test("a change of a unit's inputs is no bump, even if its source cannot be followed", async () => {
+  const withSize = (size) => ({ 'a/terragrunt.hcl': `${unit('${local.base}/m')}inputs = {\n  size = ${size}\n}\n` });
+  expect((await openScope(repository(withSize(1), withSize(2)), ENV)).roots).toEqual([]);
+});
+
+test("a unit's pin comes from what it generates, not from a file of that name above it", async () => {
+  const top = folder({ 'a/terragrunt.hcl': generating('2.0.4'), 'v.tf': pin('2.0.3') });
+  const { evidence } = await gatherEvidence(join(top, 'a'), readSharedEvidence({}));
+  expect(evidence.pins).toMatchObject([{ version: { text: '2.0.4' } }]);
 });
