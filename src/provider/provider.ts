@@ -1,5 +1,5 @@
 import { StatusError } from './grpc';
-import { decodeReply, encodeRequest, type Replies, type UpgradeRequest } from './messages';
+import { decodeReply, encodeRequest, type Method, type Replies, type Requests, type UpgradeRequest } from './messages';
 import { Plugin, PluginDied } from './plugin';
 import { firstError, type IdentitySchema } from './protocol';
 import type { Isolation } from './sandbox';
@@ -55,10 +55,13 @@ export class RunningProvider {
     return this.schemas?.identity(type);
   }
 
+  upgrade(request: Upgrade): Promise<UpgradeReply> {
+    return this.call(request.isIdentity ? 'UpgradeResourceIdentity' : 'UpgradeResourceState', request);
+  }
+
   /** Rejects with a StatusError or a PluginDied. */
-  async upgrade(request: Upgrade): Promise<UpgradeReply> {
+  async call<M extends Method>(method: M, request: Partial<Requests[M]>): Promise<Replies[M]> {
     const plugin = await this.alive();
-    const method = request.isIdentity ? 'UpgradeResourceIdentity' : 'UpgradeResourceState';
     return decodeReply(method, await plugin.call(method, encodeRequest(method, request), this.settings.seconds));
   }
 

@@ -61,6 +61,15 @@ export function decodeSchema(protocol: ProtocolVersion, bytes: Uint8Array): Reso
   return { version, members, type: objectOf(members) };
 }
 
+/** The same schema, in which no top-level attribute is required. */
+export function withoutRequirements(protocol: ProtocolVersion, bytes: Uint8Array): Uint8Array {
+  const schema = TYPES[protocol].decode<{ block: WireBlock | null }>('Schema', bytes);
+  for (const attribute of schema.block?.attributes ?? []) {
+    if (attribute.required) Object.assign(attribute, { required: false, optional: true });
+  }
+  return TYPES[protocol].encode('Schema', schema);
+}
+
 function membersOf(block: WireBlock | null): Members {
   const members = new Map(block?.attributes.map((attribute) => [attribute.name, attributeMember(attribute)]));
   for (const { name, block: inner, nesting } of block?.blocks ?? []) {

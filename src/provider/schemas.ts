@@ -7,7 +7,7 @@ import { type Cache, identityOf } from './install/cache';
 import { type Plugin, PluginDied, whyNotStarted } from './plugin';
 import { type Diagnostic, firstError, type IdentitySchema, MessageTypes, type ProtocolVersion } from './protocol';
 import type { Isolation } from './sandbox';
-import { decodeSchema, type ResourceSchema } from './schema';
+import { decodeSchema, type ResourceSchema, withoutRequirements } from './schema';
 
 const SCHEMA_SECONDS = 120;
 const NO_MESSAGE = Buffer.alloc(0);
@@ -123,11 +123,16 @@ export class ProviderSchemas {
   }
 
   /** The replies to the schema calls, with only some types. Terraform needs seconds to read all those of aws. */
-  trimmed(isUsed: (type: string) => boolean): Record<'schemas' | 'identities' | 'functions', Uint8Array> {
+  trimmed(
+    isUsed: (type: string) => boolean,
+    isProviderBlockOptional = false,
+  ): Record<'schemas' | 'identities' | 'functions', Uint8Array> {
     const trim = (all: ByType): ByType => Object.fromEntries(Object.entries(all).filter(([type]) => isUsed(type)));
     const kept = Object.fromEntries(KINDS.map((kind) => [kind, trim(this.schemas[kind])]));
+    const { provider } = this.schemas;
+    const block = isProviderBlockOptional ? withoutRequirements(this.protocol, Buffer.from(provider)) : provider;
     return {
-      schemas: TYPES.encode('Schemas', { ...this.schemas, ...kept }),
+      schemas: TYPES.encode('Schemas', { ...this.schemas, ...kept, provider: block }),
       identities: TYPES.encode('Identities', { identities: trim(this.identities) }),
       functions: TYPES.encode('Functions', { functions: this.schemas.functions }),
     };

@@ -55,6 +55,11 @@ export class ProviderPool {
     return this.crashes.restarts;
   }
 
+  /** Starts a process ahead of the first call, which is also the one to report a failure to start. */
+  warmUp(): void {
+    this.unconfigured.warmUp();
+  }
+
   /** Aliases must not share a process: one of them would silently read the other's server. */
   configure(message: Uint8Array): Promise<Configured> {
     return remember(this.configured, sha256(Buffer.from(message)), async () => {

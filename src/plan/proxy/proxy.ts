@@ -20,6 +20,8 @@ export interface ProxiedProvider {
   readonly pool: ProviderPool;
   /** Terraform is told only of these types. Default: all. */
   readonly isUsed?: (type: string) => boolean;
+  /** For an isolated provider, which requires arguments that the user's environment would supply. */
+  readonly isProviderBlockOptional?: boolean;
   readonly answers: Answers;
 }
 
@@ -64,9 +66,9 @@ async function listen(server: Http2Server, socket: string): Promise<{ Network: s
   return { Network: 'tcp', String: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-function serverFor({ pool, isUsed = () => true, answers }: ProxiedProvider): Http2Server {
+function serverFor({ pool, isUsed = () => true, isProviderBlockOptional, answers }: ProxiedProvider): Http2Server {
   const { protocol } = pool.schemas;
-  const { schemas, identities, functions } = pool.schemas.trimmed(isUsed);
+  const { schemas, identities, functions } = pool.schemas.trimmed(isUsed, isProviderBlockOptional);
   const routes = new Map<string, (connection: Connection, message: Buffer) => Promise<Uint8Array>>([
     [pathOf(protocol, 'GetProviderSchema'), async () => schemas],
     [pathOf(protocol, 'GetResourceIdentitySchemas'), async () => identities],

@@ -1,13 +1,6 @@
 // Runs `plan -json` and reads its stream of messages.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
-import { stripVTControlCharacters } from 'node:util';
-import { cleanUpOnce } from '../../support/cleanup';
-import type { Environment } from '../../support/environment';
-import { causeOf, DoctorError } from '../../support/errors';
-import { type Json, parseJson, stringAt, valueAt } from '../../support/json';
+import { type Json, listAt, parseJson, stringAt, valueAt } from '../../support/json';
+import { type CliInvocation, runCli } from './run-cli';
 
 export interface CliDiagnostic {
   readonly severity: 'error' | 'warning';
@@ -16,13 +9,17 @@ export interface CliDiagnostic {
   readonly detail: string;
   readonly address?: string;
   /** The file is relative to the directory of the plan. */
-  readonly range?: { readonly filename: string; readonly line: number };
+  readonly range?: { readonly filename: string } & Readonly<
+    Record<'line' | 'column' | 'startByte' | 'endByte', number>
+  >;
   /** The block that holds the range, such as `resource "aws_eip" "nat"`. */
   readonly block?: string;
 }
 
 export interface PlannedChange {
   readonly address: string;
+  /** Set if a `moved` block applies. */
+  readonly previousAddress?: string;
   /** `create`, `update`, `replace`, `delete`, `read`, `move`, `import`, `remove` or `noop`. */
   readonly action: string;
   /** Such as `cannot_update`, `tainted` or `replace_triggered_by`. */
@@ -40,57 +37,63 @@ export interface PlanRun {
   readonly complaint: string;
 }
 
-export interface PlanInvocation {
-  /** The path of the executable. */
-  readonly cli: string;
+export interface PlanInvocation extends CliInvocation {
   /** What follows `plan -json -input=false`. */
   readonly args: readonly string[];
-  readonly cwd: string;
-  /** All of it. */
-  readonly env: Environment;
   readonly onProgress?: (refreshedCount: number) => void;
 }
 
-export async function runPlan({ cli, args, cwd, env, onProgress }: PlanInvocation): Promise<PlanRun> {
-  const child = spawn(cli, ['plan', '-json', '-input=false', ...args], { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
-  const interrupt = cleanUpOnce(() => void child.kill('SIGINT'));
+export async function runPlan({ args, onProgress, ...invocation }: PlanInvocation): Promise<PlanRun> {
   const diagnostics: CliDiagnostic[] = [];
   const changes: PlannedChange[] = [];
   const refreshed = new Set<string>();
-  createInterface(child.stdout).on('line', (line) => {
+  let hasSummary = false;
+  const { isOk, complaint } = await runCli(invocation, ['plan', '-json', '-input=false', ...args], (line) => {
     const message = parseJson(line);
     const type = stringAt(message, 'type');
     if (type === 'diagnostic') diagnostics.push(diagnosticOf(valueAt(message, 'diagnostic')));
     if (type === 'planned_change') changes.push(changeOf(valueAt(message, 'change')));
+    if (type === 'change_summary') hasSummary = true;
     if (type !== 'refresh_complete') return;
     refreshed.add(stringAt(message, 'hook', 'resource', 'addr') ?? '');
     onProgress?.(refreshed.size);
   });
-  try {
-    const [[status], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
-    return { isOk: status === 0, diagnostics, changes, refreshed, complaint: stripVTControlCharacters(stderr).trim() };
-  } catch (error) {
-    throw new DoctorError(`cannot run ${cli}: ${causeOf(error)}`);
-  } finally {
-    interrupt();
-  }
+  // A plan that failed has a summary too, and `plan -help` succeeds without one.
+  return { isOk: isOk && hasSummary, diagnostics, changes, refreshed, complaint };
 }
 
-/** Also reads the diagnostics of `validate -json`. */
+/** A run with no changes. Validating needs neither variables nor a state. */
+export async function runValidate(invocation: CliInvocation): Promise<PlanRun> {
+  const lines: string[] = [];
+  const result = await runCli(invocation, ['validate', '-json'], (line) => lines.push(line));
+  const diagnostics = listAt(parseJson(lines.join('')), 'diagnostics').map(diagnosticOf);
+  return { ...result, diagnostics, changes: [], refreshed: new Set() };
+}
+
 export function diagnosticOf(json: Json | undefined): CliDiagnostic {
   const filename = stringAt(json, 'range', 'filename');
+  const at = (...path: string[]): number => Number(valueAt(json, 'range', ...path));
   return {
     severity: stringAt(json, 'severity') === 'warning' ? 'warning' : 'error',
     summary: stringAt(json, 'summary') ?? '',
     detail: stringAt(json, 'detail') ?? '',
     address: stringAt(json, 'address'),
-    range: filename ? { filename, line: Number(valueAt(json, 'range', 'start', 'line')) } : undefined,
+    range: filename
+      ? {
+          filename,
+          line: at('start', 'line'),
+          column: at('start', 'column'),
+          startByte: at('start', 'byte'),
+          endByte: at('end', 'byte'),
+        }
+      : undefined,
     block: stringAt(json, 'snippet', 'context'),
   };
 }
 
 const changeOf = (json: Json | undefined): PlannedChange => ({
   address: stringAt(json, 'resource', 'addr') ?? '',
+  previousAddress: stringAt(json, 'previous_resource', 'addr'),
   action: stringAt(json, 'action') ?? '',
   reason: stringAt(json, 'reason'),
 });

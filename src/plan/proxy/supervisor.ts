@@ -10,6 +10,8 @@ export { CallFailed } from './crashes';
 /** Opening a secret or renewing a lease a second time would leave two of them. */
 const NEVER_REPEATED = /^(Open|Renew|Close)EphemeralResource$/;
 
+const GRACE_SECONDS = 2;
+
 interface Process {
   readonly plugin: Plugin;
   /** How many calls it was sent, not counting those that set it up. */
@@ -52,6 +54,10 @@ export class Supervisor {
     }
   }
 
+  warmUp(): void {
+    this.alive().catch(() => {});
+  }
+
   /** Settings that the provider accepts are sent to each later process too. */
   async configure(message: Uint8Array): Promise<Buffer> {
     const reply = await this.call('ConfigureProvider', message);
@@ -59,10 +65,11 @@ export class Supervisor {
     return reply;
   }
 
-  /** Asks the provider to break off its calls, as Terraform does after Ctrl-C. */
+  /** After Ctrl-C, Terraform keeps its lock until every call has ended. So a call that does not break off is ended. */
   async interrupt(): Promise<void> {
     this.givenUp = 'the plan was interrupted';
-    await this.current?.plugin.call('StopProvider', new Uint8Array(), this.seconds).catch(() => {});
+    await this.current?.plugin.call('StopProvider', new Uint8Array(), GRACE_SECONDS).catch(() => {});
+    setTimeout(() => this.stop(), GRACE_SECONDS * 1000).unref();
   }
 
   stop(): void {

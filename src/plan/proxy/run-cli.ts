@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
+import { cleanUpOnce } from '../../support/cleanup';
+import type { Environment } from '../../support/environment';
+import { causeOf, DoctorError } from '../../support/errors';
+
+export interface CliInvocation {
+  /** The path of the executable. */
+  readonly cli: string;
+  readonly cwd: string;
+  /** All of it. */
+  readonly env: Environment;
+  /** Interrupts the CLI, which then releases its lock and ends. */
+  readonly signal?: AbortSignal;
+}
+
+/** `complaint` is its standard error. */
+export async function runCli(
+  { cli, cwd, env, signal }: CliInvocation,
+  args: readonly string[],
+  onLine: (line: string) => void,
+): Promise<{ isOk: boolean; complaint: string }> {
+  // A second interrupt makes it exit without unlocking. In its own process group it gets ours, and not the terminal's.
+  // On Windows it can only get the console's, because any signal from us would kill it.
+  const isWindows = process.platform === 'win32';
+  const child = spawn(cli, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'], detached: !isWindows });
+  const interrupt = cleanUpOnce(() => void (isWindows || child.kill('SIGINT')));
+  signal?.addEventListener('abort', interrupt);
+  createInterface(child.stdout).on('line', onLine);
+  try {
+    const [[status], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
+    return { isOk: status === 0, complaint: stripVTControlCharacters(stderr).trim() };
+  } catch (error) {
+    throw new DoctorError(`cannot run ${cli}: ${causeOf(error)}`);
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    interrupt();
+  }
+}
