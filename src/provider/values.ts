@@ -2,6 +2,7 @@
 import { Decoder, Encoder, ExtData } from '@msgpack/msgpack';
 import { type CtyType, isCtyType, memberType } from '../state/cty';
 import { encodeJson } from '../state/edits';
+import { DoctorError } from '../support/errors';
 import { isObject, type Json, parseJson } from '../support/json';
 import type { WireValue } from './protocol';
 import type { Members } from './schema';
@@ -47,6 +48,7 @@ const decoder = new Decoder({
 });
 const encoder = new Encoder({ useBigInt64: true, maxDepth: 1000 });
 
+/** Like Terraform, this refuses MessagePack that does not fit the type. It then throws a DoctorError. */
 export function decodeValue(wire: WireValue | null | undefined, type: CtyType): Value {
   if (wire?.msgpack?.length) return fromMsgpack(decoder.decode(wire.msgpack), type);
   return wire?.json?.length ? valueFromJson(parseJson(utf8.decode(wire.json)), type) : null;
@@ -123,6 +125,7 @@ const digitsOf = (value: Value | undefined): string | undefined =>
 function fromMsgpack(raw: unknown, type: CtyType): Value {
   if (raw === null || raw === undefined) return null;
   if (raw instanceof ExtData) return new Unknown(raw);
+  if (!hasShapeOf(raw, type)) throw new DoctorError("the provider's value does not fit its own schema");
   if (type === 'dynamic') {
     const [typeJson, inner] = raw as [Uint8Array, unknown];
     const actual: CtyType = JSON.parse(utf8.decode(typeJson));
@@ -133,6 +136,21 @@ function fromMsgpack(raw: unknown, type: CtyType): Value {
   if (!(raw instanceof Uint8Array)) return raw as number | boolean;
   // A number that fits no machine type comes as a string of its digits.
   return type === 'number' ? new ExactNumber(utf8.decode(raw)) : utf8.decode(raw);
+}
+
+/** Looks at the value itself, and not at its members. Strings are still bytes here. */
+function hasShapeOf(raw: unknown, type: CtyType): boolean {
+  const isText = raw instanceof Uint8Array;
+  if (type === 'string') return isText;
+  if (type === 'bool') return typeof raw === 'boolean';
+  if (type === 'number') return isText || typeof raw === 'number' || typeof raw === 'bigint';
+  if (type === 'dynamic') return Array.isArray(raw) && raw.length === 2 && raw[0] instanceof Uint8Array;
+  if (type[0] === 'tuple') return Array.isArray(raw) && raw.length === type[1].length;
+  if (type[0] === 'list' || type[0] === 'set') return Array.isArray(raw);
+  if (!isObject(raw) || isText) return false;
+  if (type[0] !== 'object') return true;
+  const names = Object.keys(type[1]);
+  return Object.keys(raw).length === names.length && names.every((name) => Object.hasOwn(raw, KEY_PREFIX + name));
 }
 
 function toMsgpack(value: Value | undefined, type: CtyType): unknown {

@@ -59,3 +59,13 @@ test('any stored value comes back from the wire as it was', () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  [{ a: 1 }, ['object', { a: 'number', b: 'number' }]],
+  [{ a: 1, c: 1 }, ['object', { a: 'number', b: 'number' }]],
+  [[], ['map', 'string']],
+  [['true'], ['list', 'bool']],
+  [1, 'string'],
+])('%j is refused as %j', (value, type) => {
+  expect(() => convert(value, type)).toThrow('does not fit');
+});
