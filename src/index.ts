@@ -12,7 +12,9 @@ export type {
   ReplayCoverage,
   Report,
   Severity,
+  Step,
   TargetReport,
+  Verdict,
   WayThrough,
 } from './diagnose/report';
 export type { Explanation } from './explain/explanation';

@@ -1,7 +1,7 @@
 import type { Offer } from '../commands/fix-target';
 import { describeTarget } from '../report/summary';
 import { wrap } from '../report/terminal';
-import { addressLine, heading } from '../report/text';
+import { addressLine, heading } from '../report/text-findings';
 import { oneLine } from '../support/quote';
 import { count } from '../support/words';
 import { lookOf, tell } from './console';

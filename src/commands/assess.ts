@@ -22,7 +22,7 @@ export async function assess(
   bytes: Buffer | undefined,
   examiner: Examiner,
   { policy, repositories }: Scope,
-  { brief, workspace }: ReportOptions,
+  options: ReportOptions,
 ): Promise<Assessed> {
   const context = await examiner.contextFor(target);
   const examination = requireKnownVersions(
@@ -31,5 +31,5 @@ export async function assess(
   );
   const suppress = await suppressorFor(target, policy, context, examination, examiner.depths);
   const subject = { target, context, suppress, repositories, noState: !bytes };
-  return { context, examination, suppress, reportOn: (latest) => reportOn(subject, latest, { brief, workspace }) };
+  return { context, examination, suppress, reportOn: (latest) => reportOn(subject, latest, options) };
 }

@@ -8,7 +8,7 @@ import { planRepair, type Repair } from '../repair/repair';
 import { asStored, type StoredState } from '../repair/stored-state';
 import { fingerprintOf } from '../report/publish';
 import type { ReportOptions } from '../report/target-report';
-import type { Target } from '../roots/target';
+import type { Target, TargetIdentity } from '../roots/target';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
@@ -24,7 +24,7 @@ const LARGE_BYTES = 2e6;
 
 /** A patch on offer. */
 export interface Offer {
-  readonly target: Pick<TargetReport, 'source' | 'workspace' | 'backend' | 'lineage' | 'serial'>;
+  readonly target: TargetIdentity & Pick<TargetReport, 'lineage' | 'serial'>;
   readonly finding: Finding;
   preview(): string[];
 }

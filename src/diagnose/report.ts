@@ -13,6 +13,8 @@ export const isAtLeast = (severity: Severity, threshold: Severity): boolean =>
 
 export interface Finding {
   readonly rule: string;
+  /** The kind of the rule. Absent in the reports of release 0.1. */
+  readonly kind?: RuleKind;
   readonly title: string;
   readonly severity: Severity;
   /** As Terraform prints it. Empty for a fault of the whole file. */
@@ -93,8 +95,21 @@ export interface WayThrough {
   readonly avoid: readonly { readonly versions: string; readonly rules: readonly string[] }[];
   /** The first release, from the version judged on, that is clear of them. Null if none is known. */
   readonly nearestClear: string | null;
+  /** Each fault at the version judged has a patch. */
+  readonly patchable?: boolean;
   /** Releases to apply once before going further. */
   readonly passThrough: readonly string[];
+}
+
+/** At the depth examined: `review` has warnings, `blocked` has errors, and `unknown` was not examined whole. */
+export type Verdict = 'clear' | 'review' | 'blocked' | 'unknown';
+
+export interface Step {
+  /** Before or after the merge of the bump. */
+  readonly when: 'before' | 'after';
+  readonly text: string;
+  /** Ready to paste, in the directory where tfdoctor was run. */
+  readonly command?: string;
 }
 
 export interface TargetReport extends TargetIdentity {
@@ -107,6 +122,9 @@ export interface TargetReport extends TargetIdentity {
   readonly written?: boolean;
   /** Only after a write. */
   readonly backup?: string;
+  readonly verdict: Verdict;
+  /** In order. Empty for a root that is clear. */
+  readonly steps: readonly Step[];
   readonly coverage: Coverage;
   readonly findings: readonly Finding[];
   /** The findings that `fix` patched, or would patch in a dry run. */

@@ -1,50 +1,65 @@
-import { contains, describeRange, type VersionRange } from '../rules/ranges';
-import { groupBy, remember, unique } from '../support/collections';
+import { describeRange, type VersionRange } from '../rules/ranges';
+import { unique } from '../support/collections';
 import { displayName, type Provider } from '../terraform/provider-address';
-import { compareTo, parseVersion, type Version } from '../terraform/version';
+import { compareTo, type Version } from '../terraform/version';
+import type { Bump } from './bump';
+import { asVersion, mayAffect, nearestClear, type Obstacle, obstaclesOf } from './obstacles';
 import type { WayThrough } from './report';
 import type { TracedFinding } from './traced-finding';
 
-const parsed = (text = '0.0.0'): Version => parseVersion(text) as Version;
+interface Stretch extends VersionRange {
+  readonly rules: readonly string[];
+}
 
-export function waysThrough(
-  findings: readonly TracedFinding[],
-  versionOf: (provider: Provider) => Version | undefined,
-): WayThrough[] {
-  const obstacles = findings.filter(
-    ({ rule, draft, ranges }) => rule.kind !== 'core' && draft.certainty !== 'possible' && ranges.length > 0,
-  );
-  return [...groupBy(obstacles, ({ provider }) => provider as Provider)].map(([provider, found]) => {
-    const avoid = new Map<string, { range: VersionRange; rules: Set<string> }>();
-    const seen = new Set<readonly VersionRange[]>();
-    for (const { rule, ranges } of found) {
-      for (const range of seen.has(ranges) ? [] : ranges) {
-        remember(avoid, describeRange(range), () => ({ range, rules: new Set<string>() })).rules.add(rule.id);
-      }
-      seen.add(ranges);
-    }
-    const sorted = [...avoid].sort(([, a], [, b]) =>
-      compareTo(parsed(a.range.introduced), b.range.introduced ?? '0.0.0'),
-    );
-    const version = versionOf(provider);
-    const ranges = sorted.map(([, { range }]) => range);
+export function waysThrough(findings: readonly TracedFinding[], bumpOf: (provider: Provider) => Bump): WayThrough[] {
+  return [...obstaclesOf(findings)].map(([provider, obstacles]) => {
+    const { from, to } = bumpOf(provider);
+    const ranges = obstacles.flatMap(({ first }) => first.ranges);
+    const inTheWay = obstacles.filter(({ first }) => to && first.ranges.some((range) => mayAffect(range, to)));
+    const oldest = from && to && compareTo(from, to.text) < 0 ? from : undefined;
     return {
       provider: displayName(provider),
-      version: version?.text ?? null,
-      avoid: sorted.map(([versions, { rules }]) => ({ versions, rules: [...rules] })),
-      nearestClear: version ? nearestClear(version, ranges) : null,
-      // Where a later release reads the state as it is, no stop on the way is needed.
-      passThrough: unique(found.flatMap(({ rule, ranges }) => (ranges.at(-1)?.fixed ? [] : (rule.via ?? [])))).sort(
-        (a, b) => compareTo(parsed(a), b),
-      ),
+      version: to?.text ?? null,
+      avoid: joined(obstacles, oldest).map(({ rules, ...range }) => ({ versions: describeRange(range), rules })),
+      nearestClear: (to && nearestClear(to, ranges)?.text) ?? null,
+      ...(inTheWay.length > 0 && inTheWay.every(({ isPatched }) => isPatched) && { patchable: true }),
+      passThrough: unique(obstacles.flatMap(stopFor)).sort((a, b) => compareTo(asVersion(a), b)),
     };
   });
 }
 
-/** Names only releases that a rule knows to exist. */
-function nearestClear(version: Version, ranges: readonly VersionRange[]): string | null {
-  const blocking = ranges.find((range) => contains(range, version));
-  if (!blocking) return version.text;
-  const next = blocking.recommended ?? blocking.fixed;
-  return next && !contains(blocking, parsed(next)) ? nearestClear(parsed(next), ranges) : null;
+/** No stop on the way is needed where a patch does the job, or a later release reads the state as it is. */
+export const stopFor = ({ first: { rule, ranges }, isPatched }: Obstacle): string[] =>
+  rule.via && !isPatched && !ranges.at(-1)?.fixed ? [rule.via] : [];
+
+/** Joins the ranges that touch. Releases before `oldest`, the one in use, are of no interest. */
+function joined(obstacles: readonly Obstacle[], oldest: Version | undefined): Stretch[] {
+  const stretches = obstacles
+    .flatMap(({ first: { rule, ranges } }) =>
+      ranges.map(({ introduced, fixed, last }): Stretch => {
+        const isBehind = oldest && compareTo(oldest, introduced ?? '0.0.0') > 0;
+        // What a provider was seen to do holds for that release alone. A rule's range is open until a fix is known.
+        const end = rule.kind === 'provider' ? { fixed } : { last };
+        return { introduced: isBehind ? oldest.text : introduced, ...end, rules: [rule.id] };
+      }),
+    )
+    .sort((a, b) => compareTo(asVersion(a.introduced), b.introduced ?? '0.0.0'));
+  const result: Stretch[] = [];
+  for (const next of stretches) {
+    const previous = result.at(-1);
+    const end = previous?.fixed ?? previous?.last;
+    if (!previous || (end && compareTo(asVersion(next.introduced), end) > 0)) result.push(next);
+    else {
+      const { fixed, last } = endsLater(next, previous) ? next : previous;
+      result[result.length - 1] = { ...previous, fixed, last, rules: unique([...previous.rules, ...next.rules]) };
+    }
+  }
+  return result;
+}
+
+function endsLater(a: VersionRange, b: VersionRange): boolean {
+  const [endOfA, endOfB] = [a.fixed ?? a.last, b.fixed ?? b.last];
+  if (!endOfA || !endOfB) return !endOfA;
+  const order = compareTo(asVersion(endOfA), endOfB);
+  return order === 0 ? a.last !== undefined : order > 0;
 }

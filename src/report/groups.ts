@@ -1,8 +1,11 @@
 import { type Finding, type Report, SEVERITIES, type Severity, type TargetReport } from '../diagnose/report';
 import type { Location } from '../evidence/location';
-import { remember } from '../support/collections';
+import { LOCK_FILE } from '../evidence/lock-file';
+import { groupBy, remember } from '../support/collections';
 import { formatPath } from '../support/json';
 import { oneLine } from '../support/quote';
+import { sentences } from '../support/words';
+import { nameOf } from './target-name';
 
 export const LABELS: Record<Severity, string> = { error: 'Error', warning: 'Warning', info: 'Note' };
 
@@ -37,12 +40,49 @@ export function groupFindings(members: readonly TargetFinding[]): FindingGroup[]
   return [...byRule.values()].flat().sort((a, b) => rank(b) - rank(a));
 }
 
+/** Notes are told rule by rule, whatever their words. */
+export const notesOf = (groups: readonly FindingGroup[]): FindingGroup[] =>
+  [...groupBy(groups, ({ first }) => first.rule).values()].map((alike) => ({
+    first: alike[0].first,
+    members: alike.flatMap(({ members }) => members),
+  }));
+
+/** What replay, a forecast or a plan left out, by reason. */
+export function omissionsOf({ targets }: Report, withRoot: boolean): { reason: string; subjects: string[] }[] {
+  const omissions = targets.flatMap((target) => {
+    const { providers, notPlanned = [] } = target.coverage;
+    const root = withRoot ? nameOf(target) : '';
+    const at = (address: string): string => [root, address].filter(Boolean).join(': ');
+    return [
+      ...providers
+        .flatMap(({ replay }) => replay?.notReplayed ?? [])
+        .map(({ address, reason }) => ({
+          reason: `replay left these out, because ${reason}.`,
+          subjects: [at(address)],
+        })),
+      ...notPlanned.map(({ reason, addresses }) => ({
+        reason: `${reason}.`,
+        subjects: addresses.length > 0 ? addresses.map(at) : [root].filter(Boolean),
+      })),
+    ];
+  });
+  return [...groupBy(omissions, ({ reason }) => reason)].map(([reason, alike]) => ({
+    reason,
+    subjects: alike.flatMap(({ subjects }) => subjects),
+  }));
+}
+
 export const subjectOf = ({ address, deposed }: Finding): string =>
   oneLine(address ? address + (deposed ? ` (deposed ${deposed})` : '') : 'the whole file');
 
 /** "yaml_body: stringData is null" */
-export const particularsOf = ({ path, detail, confirmed }: Finding): string =>
-  oneLine([formatPath(path), detail].filter(Boolean).join(': ') + (confirmed ? ' (confirmed by replay)' : '')).trim();
+export function particularsOf({ path, detail, confirmed, kind, location }: Finding): string {
+  const line =
+    kind === 'plan' && location && !location.file.endsWith(LOCK_FILE) && `at ${location.file}:${location.line}`;
+  return oneLine(
+    sentences([formatPath(path), detail].filter(Boolean).join(': '), line, confirmed && '(confirmed by the provider)'),
+  );
+}
 
 /** CI formats need a place even for a state from a backend, in a root without a lock file. */
 export const locationOf = ({ target, finding }: TargetFinding): Location =>

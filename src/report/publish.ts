@@ -20,6 +20,12 @@ const MOST_PREVIEWS = 10;
 export const fingerprintOf = (targetId: string, finding: Finding): string =>
   sha256(`${targetId}\0${keyOf(finding)}`).slice(0, 32);
 
+/** Without what only CI formats use. A plan's finding keeps its line, which people need too. */
+export function briefly({ finding, rule, draft: { location } }: TracedFinding, repositories: Repositories): Finding {
+  if (rule.kind !== 'plan' || !location) return finding;
+  return { ...finding, kind: rule.kind, location: { ...location, file: repositories.filePath(location.file) } };
+}
+
 export async function publisher(
   { store, identity }: Target,
   repositories: Repositories,
@@ -60,6 +66,6 @@ export async function publisher(
       previews.set(finding.rule, shown + 1);
       fix = { ...fix, preview: previewOf(state, rewriteFor(state, traced)) };
     }
-    return { ...finding, location, fingerprint: fingerprintOf(identity.id, finding), fix };
+    return { ...finding, kind: traced.rule.kind, location, fingerprint: fingerprintOf(identity.id, finding), fix };
   };
 }

@@ -3,14 +3,21 @@ import type { ProviderCoverage, Report, Severity, TargetReport, WayThrough } fro
 import { groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { count, listOf, sentences } from '../support/words';
+import { nameOf } from './target-name';
 
 const sum = <T>(items: readonly T[], amountOf: (item: T) => number | undefined): number =>
   items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
 
-export const errorsOf = (report: Report): string[] => [
-  ...(report.errors ?? []),
-  ...report.targets.flatMap(({ error }) => error ?? []),
-];
+/** An error that many roots share, such as a failed sign-in, is said once. */
+export function errorsOf({ errors = [], targets }: Report): string[] {
+  const failed = targets.filter(({ error }) => error);
+  const byError = groupBy(failed, ({ error }) => error as string);
+  const said = [...byError].map(([error, those]) => {
+    const namesItself = those.length === 1 && (targets.length === 1 || error.includes(those[0].source));
+    return namesItself ? error : `${listOf(those.map(nameOf))}: ${error}`;
+  });
+  return [...errors, ...said];
+}
 
 export function describeTarget(
   target: Pick<TargetReport, 'source' | 'workspace' | 'backend' | 'lineage' | 'serial'>,
@@ -25,19 +32,30 @@ export function describeTarget(
   return oneLine(facts.length > 0 ? `${source} (${facts.join(', ')})` : source);
 }
 
-export function describeWay({ provider, version, avoid, nearestClear, passThrough }: WayThrough): string {
-  const clear = nearestClear === version ? `${version} is clear.` : `The nearest clear release is ${nearestClear}.`;
+function describeWay({ avoid, version, nearestClear, patchable, passThrough }: WayThrough): string {
+  const isClear = nearestClear === version;
   return sentences(
-    `${provider}: avoid ${avoid.map(({ versions }) => versions).join('; ')}.`,
-    version !== null && nearestClear !== null && clear,
-    passThrough.length > 0
-      ? `To get past that, first apply once with ${listOf(passThrough)}.`
-      : version !== null && !nearestClear && 'No later release is known to be clear of this state as it is.',
+    `${avoid.map(({ versions }) => versions).join(' and ')} cannot take the state as it is.`,
+    nearestClear !== null && (isClear ? `${version} is clear.` : `The nearest clear release is ${nearestClear}.`),
+    patchable && `Once the state is patched, ${version} is clear of these faults${nearestClear ? ' too' : ''}.`,
+    passThrough.length > 0 && `The upgrader of ${listOf(passThrough)} gets it past that.`,
+    version !== null &&
+      !nearestClear &&
+      !patchable &&
+      passThrough.length === 0 &&
+      'No later release is known to be clear.',
   );
 }
 
-export const waysOf = (report: Report): string[] =>
-  unique(report.targets.flatMap((t) => t.wayThrough.map(describeWay)));
+/** A root that is clear needs no way through, so it has one only on request. */
+export function waysOf({ targets }: Report, verbose: boolean): string[] {
+  const ways = targets
+    .filter((target) => verbose || target.verdict !== 'clear')
+    .flatMap((target) => target.wayThrough.map((way) => ({ target, text: `${way.provider} ${describeWay(way)}` })));
+  return [...groupBy(ways, ({ text }) => text)].map(([text, alike]) =>
+    targets.length > 1 ? `${listOf(alike.map(({ target }) => nameOf(target)))}: ${text}` : text,
+  );
+}
 
 /** What was found and what was looked at, in one line. It never says "healthy". */
 export function closingLine(report: Report): string {
@@ -63,12 +81,13 @@ export function closingLine(report: Report): string {
       describeSuppressed(read),
       describeVersions(providers),
       otherWorkspaces.length > 0 && `Workspaces not examined: ${listOf(otherWorkspaces)} (--all-workspaces).`,
-      !only?.noState && describeReplay(providers),
+      report.excluded !== undefined && `Excluded: ${count(report.excluded, 'folder')}.`,
+      describeDepth(read),
     ),
   );
 }
 
-function tally(targets: readonly TargetReport[]): string {
+export function tally(targets: readonly TargetReport[]): string {
   const of = (severity: Severity): number =>
     sum(targets, ({ findings }) => sum(findings, (f) => Number(f.severity === severity)));
   const [errors, warnings, notes] = [of('error'), of('warning'), of('info')];
@@ -103,7 +122,29 @@ function describeVersions(providers: readonly ProviderCoverage[]): string {
   );
 }
 
-function describeReplay(providers: readonly ProviderCoverage[]): string {
+function describeDepth(targets: readonly TargetReport[]): string {
+  const coverages = targets.map(({ coverage }) => coverage);
+  const replay = describeReplay(coverages.flatMap(({ providers }) => providers));
+  const planned = count(
+    sum(coverages, ({ planned }) => planned),
+    'instance',
+  );
+  const inPart = coverages.some(({ notPlanned }) => notPlanned?.length) ? '; some of the plan was not checked' : '';
+  if (coverages.some(({ plannedBy }) => plannedBy === 'plan'))
+    return `Planned ${planned} with a real refresh${inPart}.`;
+  if (coverages.some(({ plannedBy }) => plannedBy === 'forecast')) {
+    return sentences(
+      replay,
+      `Forecast the plan of ${planned}${inPart}.`,
+      'A forecast cannot see the refresh, so still run a plan.',
+    );
+  }
+  return replay
+    ? `${replay} The configuration was not validated, and no plan was forecast (--forecast).`
+    : 'No provider was run, and the configuration was not validated (--forecast).';
+}
+
+function describeReplay(providers: readonly ProviderCoverage[]): string | undefined {
   const byProvider = [
     ...groupBy(
       providers.filter(({ instances }) => instances > 0),
@@ -113,7 +154,7 @@ function describeReplay(providers: readonly ProviderCoverage[]): string {
   const [replayed, others] = [true, false].map((was) =>
     byProvider.filter(([, all]) => all.some(({ replay }) => replay) === was),
   );
-  if (!replayed?.length) return 'Not replayed (--replay).';
+  if (!replayed?.length) return undefined;
   const counts = replayed.map(([provider, all]) => {
     const left = sum(all, ({ replay }) => replay?.notReplayed.length);
     const inferred = sum(all, ({ replay }) => replay?.inferred);
@@ -124,6 +165,5 @@ function describeReplay(providers: readonly ProviderCoverage[]): string {
   return sentences(
     `Replayed ${listOf(counts, 8)}, ${isCut ? 'with the network cut off' : 'with dead proxies; the network could not be cut off'}.`,
     others !== undefined && others.length > 0 && `Not replayed: ${listOf(others.map(([provider]) => provider))}.`,
-    'Replay cannot see refresh or apply, so still run a plan.',
   );
 }

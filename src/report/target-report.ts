@@ -1,14 +1,18 @@
+import { bumpOf } from '../diagnose/bump';
+import { type CarriedOptions, commandLinesFor } from '../diagnose/command-lines';
 import type { Examination, ExaminationContext } from '../diagnose/diagnose';
-import type { Coverage, TargetReport } from '../diagnose/report';
+import type { Coverage, Step, TargetReport } from '../diagnose/report';
+import { stepsFor } from '../diagnose/steps';
+import { OTHER_WORKSPACES, verdictOf } from '../diagnose/verdict';
 import { waysThrough } from '../diagnose/way-through';
-import { judgedVersion } from '../evidence/provider-versions';
 import type { Suppression, Suppressor } from '../policy/suppress';
 import type { Repositories } from '../roots/repository';
 import type { Target, TargetIdentity } from '../roots/target';
 import { count, listOf } from '../support/words';
-import { publisher } from './publish';
+import type { Provider } from '../terraform/provider-address';
+import { briefly, publisher } from './publish';
 
-export interface ReportOptions {
+export interface ReportOptions extends CarriedOptions {
   /** Leave out locations, fingerprints and previews, which only CI formats use. */
   readonly brief?: boolean;
   /** The one workspace to look at. Default: the one that Terraform would use, or in a search all of them. */
@@ -24,9 +28,16 @@ export interface ReportSubject {
   readonly noState: boolean;
 }
 
+const DEAL_WITH_ERROR: Step = {
+  when: 'before',
+  text: 'Deal with the error that stopped the examination, and check again.',
+};
+
 export const failedTarget = (identity: TargetIdentity, error: string): TargetReport => ({
   ...identity,
   error,
+  verdict: 'unknown',
+  steps: [DEAL_WITH_ERROR],
   coverage: { instances: 0, replayed: 0, providers: [], gaps: [] },
   findings: [],
   wayThrough: [],
@@ -35,7 +46,7 @@ export const failedTarget = (identity: TargetIdentity, error: string): TargetRep
 export async function reportOn(
   subject: ReportSubject,
   examination: Examination,
-  { brief, workspace }: ReportOptions,
+  options: ReportOptions,
 ): Promise<TargetReport> {
   const { target, context, suppress, repositories, noState } = subject;
   const { state } = examination;
@@ -45,19 +56,31 @@ export async function reportOn(
     if (reason) suppressed[reason] = (suppressed[reason] ?? 0) + 1;
     return !reason;
   });
-  const publish = brief ? undefined : await publisher(target, repositories, context, examination);
+  const publish = options.brief ? undefined : await publisher(target, repositories, context, examination);
   const notices = [...(target.store.notices ?? []), ...(examination.notices ?? [])];
+  const coverage = coverageOf(subject, examination, options.workspace !== undefined);
+  const { error } = examination;
+  const published = findings.map((traced) => publish?.(traced) ?? briefly(traced, repositories));
+  const verdict = verdictOf({ findings: published, error, coverage, noState });
+  const bumpFor = (provider: Provider) => bumpOf(provider, examination, context);
+  const steps = (): Step[] =>
+    stepsFor({
+      findings,
+      coverage,
+      bumps: new Map(examination.providers.map(({ provider }) => [provider, bumpFor(provider)])),
+      bumpOf: bumpFor,
+      commands: commandLinesFor(target, context.evidence.lockFile, options),
+    });
   return {
     ...target.identity,
     ...(noState ? { noState } : { lineage: state.lineage, serial: String(state.serial) }),
-    error: examination.error,
-    coverage: coverageOf(subject, examination, workspace !== undefined),
-    findings: findings.map((traced) => publish?.(traced) ?? traced.finding),
+    error,
+    verdict,
+    steps: verdict === 'clear' ? [] : [...(error ? [DEAL_WITH_ERROR] : []), ...steps()],
+    coverage,
+    findings: published,
     ...(findings.length < examination.findings.length && { suppressed }),
-    wayThrough: waysThrough(
-      findings,
-      (provider) => judgedVersion(provider, context.choices, context.evidence)?.version,
-    ),
+    wayThrough: waysThrough(findings, bumpFor),
     ...(notices.length > 0 && { notices }),
   };
 }
@@ -81,9 +104,7 @@ function coverageOf(
       addresses.length > 0 ? `${count(addresses.length, 'instance')} could not be planned: ${reason}` : reason,
     ),
     ...(examination.gaps ?? []),
-    ...(otherWorkspaces.length > 0 && !isWorkspaceChosen
-      ? [`its other workspaces were not examined (${listOf(otherWorkspaces)})`]
-      : []),
+    ...(otherWorkspaces.length > 0 && !isWorkspaceChosen ? [`${OTHER_WORKSPACES} (${listOf(otherWorkspaces)})`] : []),
   ];
   return {
     instances: state.instanceCount,

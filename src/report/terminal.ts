@@ -25,3 +25,14 @@ export const indented = (text: string, indent = '    '): string[] =>
   printable(text)
     .split('\n')
     .map((line) => line && indent + line);
+
+export function capped<T>(
+  items: readonly T[],
+  most: number,
+  look: Look,
+  render: (item: T) => string | string[],
+): string[] {
+  const shown = look.verbose || items.length <= most + 1 ? items : items.slice(0, most);
+  const rest = items.length - shown.length;
+  return [...shown.flatMap(render), ...(rest > 0 ? [`  and ${rest} more (--verbose lists all)`] : [])];
+}

@@ -1,0 +1,24 @@
+import { lockedEntry } from '../evidence/provider-versions';
+import { isSameProvider, type Provider } from '../terraform/provider-address';
+import type { Version } from '../terraform/version';
+import type { Examination, ExaminationContext } from './diagnose';
+
+/** Where one provider of a root stands. */
+export interface Bump {
+  /** The version in use on the main branch. */
+  readonly from: Version | undefined;
+  /** The version judged. */
+  readonly to: Version | undefined;
+  /** The root's lock file has yet to be moved to `to`. */
+  readonly isProposed: boolean;
+}
+
+export const isPending = ({ from, to }: Bump): boolean =>
+  from !== undefined && to !== undefined && from.text !== to.text;
+
+export function bumpOf(provider: Provider, { providers }: Examination, context: ExaminationContext): Bump {
+  const to = providers.find((inUse) => isSameProvider(inUse.provider, provider))?.judged?.version;
+  const locked = lockedEntry(context.evidence.lockFile, provider)?.version;
+  const from = context.beforeBump ? lockedEntry(context.beforeBump.lockFile, provider)?.version : locked;
+  return { from, to, isProposed: isPending({ from: locked, to, isProposed: false }) };
+}

@@ -1,0 +1,179 @@
+// What to do about a root, in order: first the release that has the fix, then the configuration, then the patch.
+// A step's text names no root and no instance, so that roots with the same steps can share them.
+import { groupBy, unique } from '../support/collections';
+import { listOf, sentences } from '../support/words';
+import { displayName, type Provider } from '../terraform/provider-address';
+import { compareTo, type Version } from '../terraform/version';
+import { type Bump, isPending } from './bump';
+import type { CommandLines } from './command-lines';
+import { asVersion, betterRelease, mayAffect, obstaclesOf } from './obstacles';
+import type { Coverage, Step } from './report';
+import type { TracedFinding } from './traced-finding';
+
+export interface Situation {
+  /** Without those that the policy leaves out. */
+  readonly findings: readonly TracedFinding[];
+  readonly coverage: Coverage;
+  readonly bumps: ReadonlyMap<Provider, Bump>;
+  bumpOf(provider: Provider): Bump;
+  readonly commands: CommandLines;
+}
+
+/** The version that each provider should go to, where that is not the one in its lock file. */
+type Goals = ReadonlyMap<string, Version>;
+
+export function stepsFor(situation: Situation): Step[] {
+  const { findings, coverage, bumps, bumpOf, commands } = situation;
+  const goals = new Map<string, Version>();
+  for (const [provider, { to, isProposed, from }] of bumps) {
+    if (to && (isProposed || !from)) goals.set(displayName(provider), to);
+  }
+  const serious = findings.filter(({ finding }) => finding.severity !== 'info');
+  const releases = new Map<Provider | undefined, Version>();
+  for (const [provider, obstacles] of obstaclesOf(findings)) {
+    const { to } = bumpOf(provider);
+    const better = to && serious.some((traced) => traced.provider === provider) && betterRelease(to, obstacles);
+    if (better) releases.set(provider, better);
+    if (better) goals.set(displayName(provider), better);
+  }
+  const left = serious.filter(({ provider, ranges, rule }) => {
+    const release = releases.get(provider);
+    return !release || rule.kind === 'core' || ranges.length === 0 || ranges.some((range) => mayAffect(range, release));
+  });
+  const hasMerge = releases.size > 0 || [...bumps.values()].some(isPending);
+  const whenOf = ({ finding }: TracedFinding): Step['when'] => (hasMerge && finding.fix?.when) || 'before';
+  const patched = left.filter(({ patch }) => patch);
+  const stepped = left.filter(({ patch, rule }) => !patch && rule.via);
+  const patchSteps = (when: Step['when']): Step[] =>
+    patchStepsFor(
+      patched.filter((traced) => whenOf(traced) === when),
+      when,
+      goals,
+      commands,
+    );
+  const moves = [...bumps].some(([, { isProposed }]) => isProposed) || releases.size > 0;
+
+  return [
+    ...gapSteps(coverage),
+    ...[...releases].map(([provider, release]) => releaseStep(provider as Provider, release, situation, goals)),
+    ...adviceSteps(
+      left.filter(({ patch, rule }) => !patch && !rule.via),
+      situation,
+      goals,
+    ),
+    ...patchSteps('before'),
+    ...(moves ? [lockStep(goals, commands)] : []),
+    ...viaSteps(stepped, hasMerge ? 'after' : 'before', goals, commands),
+    ...patchSteps('after'),
+    ...(serious.length > 0 ? [planStep(hasMerge ? 'after' : 'before', commands)] : []),
+  ];
+}
+
+const providerFlags = (goals: Goals): string[] =>
+  [...goals].flatMap(([name, { text }]) => ['--provider', `${name}@${text}`]);
+
+function depthFlags({ plannedBy, providers }: Coverage): string[] {
+  if (plannedBy === 'forecast') return ['--forecast'];
+  return providers.some(({ replay }) => replay) ? ['--replay'] : [];
+}
+
+function checkAgain({ coverage, commands }: Situation, goals: Goals, ...more: string[]): string | undefined {
+  const command = coverage.plannedBy === 'plan' ? 'plan' : 'check';
+  return commands.tfdoctor(command, ...providerFlags(goals), ...depthFlags(coverage), ...more);
+}
+
+function gapSteps({ providers, notPlanned = [] }: Coverage): Step[] {
+  const unknown = providers
+    .filter(({ version, instances }) => !version && instances > 0)
+    .map(({ provider }) => provider);
+  const unreplayed = providers.some(({ replay }) => replay && replay.notReplayed.length + replay.inferred > 0);
+  const texts = [
+    unknown.length > 0 && `Commit a lock file, or pass --provider: the version of ${listOf(unknown)} is not known.`,
+    ...unique(notPlanned.map(({ remedy }) => remedy)),
+    unreplayed && 'Replay left some instances out. Run `tfdoctor plan`, which covers them with your credentials.',
+  ];
+  return texts.flatMap((text) => (text ? { when: 'before', text } : []));
+}
+
+const releaseStep = (provider: Provider, release: Version, situation: Situation, goals: Goals): Step => ({
+  when: 'before',
+  text: `Use ${displayName(provider)} ${release.text} in place of ${situation.bumpOf(provider).to?.text}: it has the fix. Check that release too.`,
+  command: checkAgain(situation, goals),
+});
+
+function adviceSteps(findings: readonly TracedFinding[], situation: Situation, goals: Goals): Step[] {
+  return [...groupBy(findings, ({ finding }) => finding.advice)].map(([advice, alike]): Step => {
+    const text = sentences(`${listOf(unique(alike.map(({ finding }) => finding.title)), 2)}.`, advice);
+    // No rule knows which release has the fix, so the provider itself is asked.
+    const isUnknownFault = alike.some(
+      ({ rule }) => rule.kind !== 'core' && rule.kind !== 'provider' && rule.effect === 'panic',
+    );
+    return {
+      when: 'before',
+      text,
+      command: isUnknownFault ? checkAgain(situation, goals, '--find-release') : undefined,
+    };
+  });
+}
+
+function patchStepsFor(
+  findings: readonly TracedFinding[],
+  when: Step['when'],
+  goals: Goals,
+  commands: CommandLines,
+): Step[] {
+  const bySafety = [...groupBy(findings, ({ patch }) => patch?.safety)].sort(([a], [b]) =>
+    a === 'safe' ? -1 : Number(b === 'safe'),
+  );
+  return bySafety.map(([safety, alike]) => {
+    const rules = unique(alike.map(({ rule }) => rule.id)).sort();
+    const depth = alike.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
+    const text = sentences(
+      safety === 'safe' ? 'Patch the state.' : 'Patch the state. These patches are unsafe, so each one asks first.',
+      when === 'after' &&
+        'Do it before the next plan, and no sooner: the old version would undo it, or could not read it.',
+    );
+    const only = rules.flatMap((rule) => ['--only', rule]);
+    const command = commands.tfdoctor(
+      'fix',
+      ...providerFlags(goals),
+      ...depth,
+      ...only,
+      ...(safety === 'safe' ? ['--yes'] : []),
+    );
+    return { when, text, command };
+  });
+}
+
+function viaSteps(
+  findings: readonly TracedFinding[],
+  when: Step['when'],
+  goals: Goals,
+  commands: CommandLines,
+): Step[] {
+  return [...groupBy(findings, ({ provider }) => provider as Provider)].map(([provider, alike]) => {
+    const name = displayName(provider);
+    const releases = unique(alike.map(({ rule }) => rule.via as string)).sort((a, b) => compareTo(asVersion(a), b));
+    return {
+      when,
+      text: `Before the next plan, repair the state with the upgrader of ${name} ${listOf(releases)}. It asks first.`,
+      command: commands.tfdoctor(
+        'fix',
+        ...providerFlags(goals),
+        ...releases.flatMap((release) => ['--via', `${name}@${release}`]),
+      ),
+    };
+  });
+}
+
+const lockStep = (goals: Goals, commands: CommandLines): Step => ({
+  when: 'before',
+  text: `Require ${listOf([...goals].map(([name, { text }]) => `${name} ${text}`))} in the configuration, and update the lock file.`,
+  command: commands.terraform('init', '-upgrade'),
+});
+
+const planStep = (when: Step['when'], commands: CommandLines): Step => ({
+  when,
+  text: 'Plan, and read the plan before you apply it.',
+  command: commands.terraform('plan'),
+});
