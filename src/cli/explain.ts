@@ -16,6 +16,7 @@ export function defineExplain(command: Command): void {
     .option('--plan <file>', 'output of terraform show -json PLAN')
     .option('--inventory <file>', 'what exists live; repeatable', repeatable)
     .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .option('--config <file>', 'default: the nearest .tfdoctor.yaml')
     .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'));
   withAccessFlags(command).action(async (file: string, flags: ExplainFlags) => {
     if (file === '-' && flags.state === '-')

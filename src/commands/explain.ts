@@ -4,10 +4,12 @@ import { cleanLog } from '../explain/clean-log';
 import type { ExplainedMatch, Explanation, LogSummary } from '../explain/explanation';
 import { factsOf, type LogFacts } from '../explain/log-facts';
 import { type LogMatch, matchRules } from '../explain/match';
+import { nextCommands } from '../explain/next-steps';
+import { problemsOf } from '../explain/problems';
+import { configuredRuleFolders } from '../policy/policy';
 import { describeRange, rangesFor } from '../rules/ranges';
 import { unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
-import { shellWord } from '../support/quote';
 import { sentences } from '../support/words';
 import { check } from './check';
 import type { CheckOptions } from './options';
@@ -15,7 +17,19 @@ import type { CheckOptions } from './options';
 export interface ExplainOptions
   extends Pick<
     CheckOptions,
-    'rules' | 'root' | 'plan' | 'inventories' | 'workspace' | 'binary' | 'init' | 'backendConfig' | 'env' | 'input'
+    | 'rules'
+    | 'config'
+    | 'var'
+    | 'varFile'
+    | 'root'
+    | 'plan'
+    | 'inventories'
+    | 'workspace'
+    | 'binary'
+    | 'init'
+    | 'backendConfig'
+    | 'env'
+    | 'input'
   > {
   /** The log's text. */
   readonly log: string;
@@ -28,8 +42,9 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
   const errors = new Set<string>();
   const matches: ExplainedMatch[] = [];
   let input: Promise<Buffer> | undefined;
-  const once = { ...options, input: options.input && (() => (input ??= options.input?.() as Promise<Buffer>)) };
-  for (const match of matchRules(await (await Catalogue.open(options.rules)).all(), facts)) {
+  const rules = [...(await configuredRuleFolders(options.config)), ...(options.rules ?? [])];
+  const once = { ...options, rules, input: options.input && (() => (input ??= options.input?.() as Promise<Buffer>)) };
+  for (const match of matchRules(await (await Catalogue.open(rules)).all(), facts)) {
     const found = await findingsOf(match, once).catch((error: Error) => {
       if (!(error instanceof DoctorError)) throw error;
       errors.add(error.message);
@@ -39,7 +54,10 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
   }
   // Where rules share a signature, the state tells which it is.
   if (options.state) matches.sort((a, b) => Number(b.addresses.length > 0) - Number(a.addresses.length > 0));
-  return { matches, log: summaryOf(facts, options.state), ...(errors.size > 0 && { errors: [...errors] }) };
+  const commands = nextCommands(facts, options.state);
+  const problems = problemsOf(facts, commands);
+  const command = problems[0]?.phase === 'upgrade' ? commands.replay : commands.plan;
+  return { problems, matches, log: summaryOf(facts, command), ...(errors.size > 0 && { errors: [...errors] }) };
 }
 
 async function findingsOf(
@@ -84,21 +102,18 @@ function describeMatch(
       patch?.summary && `\`tfdoctor fix\` has a patch (${patch.safety}): ${patch.summary}.`,
     ),
     link: rule.evidence.links[0],
-    addresses: found ? unique(found.map(({ address }) => address).filter(Boolean)) : addresses,
+    addresses: unique([...addresses, ...(found ?? []).map(({ address }) => address).filter(Boolean)]),
   };
 }
 
-function summaryOf({ crashed, providers, panic, errors, bystanders }: LogFacts, state: string | undefined): LogSummary {
-  const versions = crashed.map((provider) => ({ provider, version: providers.get(provider)?.text ?? null }));
-  const choices = versions.flatMap(({ provider, version }) =>
-    version ? ['--provider', `${provider}@${version}`] : [],
-  );
+function summaryOf({ crashed, providers, crashes, errors, interrupted }: LogFacts, command: string): LogSummary {
+  const panic = crashes[0]?.panic;
   return {
-    crashed: versions,
+    crashed: crashed.map((provider) => ({ provider, version: providers.get(provider)?.text ?? null })),
     panic: panic ? { kind: panic.kind ?? null, frames: panic.frames.slice(0, 3) } : null,
     errors: errors.length,
     addresses: unique(errors.flatMap(({ address }) => address ?? [])),
-    bystanders,
-    command: ['tfdoctor', 'check', ...(state ? [state] : []), ...choices, '--replay'].map(shellWord).join(' '),
+    bystanders: interrupted.filter(({ type }) => type).length,
+    command,
   };
 }

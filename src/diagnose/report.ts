@@ -2,7 +2,7 @@
 import type { Location } from '../evidence/location';
 import type { Shard } from '../roots/selection';
 import type { TargetIdentity } from '../roots/target';
-import type { Safety, Timing } from '../rules/rule';
+import type { RuleKind, Safety, Timing } from '../rules/rule';
 import type { Path } from '../support/json';
 
 export const SEVERITIES = ['info', 'warning', 'error'] as const;

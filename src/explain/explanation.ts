@@ -9,7 +9,7 @@ export interface ExplainedMatch {
   readonly message: string;
   readonly advice: string;
   readonly link?: string;
-  /** From the state if one was given, else from the log. */
+  /** Those that the log blames, and those that the state shows to have the fault. */
   readonly addresses: readonly string[];
 }
 
@@ -21,11 +21,29 @@ export interface LogSummary {
   readonly addresses: readonly string[];
   /** Instances that were only under way when the provider died. */
   readonly bystanders: number;
-  /** The replay that would name the guilty instance. */
+  /** The command to run next. */
   readonly command: string;
 }
 
+export type Phase =
+  'init' | 'lock' | 'load' | 'validate' | 'configure' | 'upgrade' | 'refresh' | 'plan' | 'apply' | 'unknown';
+
+/** One failure in a log, whether or not a rule knows it. */
+export interface Problem {
+  readonly phase: Phase;
+  /** In our own words. */
+  readonly summary: string;
+  /** The instances that can be guilty, a resource, or `provider["…"]` for a provider block. */
+  readonly addresses: readonly string[];
+  readonly frames?: readonly string[];
+  /** The attributes that force a replacement. */
+  readonly attributes?: readonly string[];
+  /** The next step, in a sentence or two. */
+  readonly next: string;
+}
+
 export interface Explanation {
+  readonly problems: readonly Problem[];
   /** The best first. */
   readonly matches: readonly ExplainedMatch[];
   readonly log: LogSummary;

@@ -1,19 +1,10 @@
 // What a cleaned log shows, whether or not any rule knows it.
 
-import { unique } from '../support/collections';
+import { groupBy, unique } from '../support/collections';
 import { type Panic, parsePanic } from '../support/go-panic';
 import { parseVersion, type Version } from '../terraform/version';
-
-/** Instances that were under way when the provider died. They say nothing about the cause. */
-const BYSTANDER =
-  /^\s*(Request cancelled|Plugin did not respond|Plugin error|rpc error: code = (Unavailable|Canceled)|The terraform-provider-\S+ plugin crashed)/;
-
-export interface LoggedError {
-  /** Without white space. It may quote secrets, so it is for matching only. */
-  readonly squashed: string;
-  readonly address: string | undefined;
-  readonly type: string | undefined;
-}
+import { errorsIn, type LoggedError, squash } from './logged-errors';
+import { type Replacement, replacementsIn } from './replacements';
 
 export interface LogFacts {
   /** Lines are wrapped anywhere, so texts are compared without white space. */
@@ -23,11 +14,17 @@ export interface LogFacts {
   /** The types of all providers that the log names, with the last version given for each. */
   readonly providers: ReadonlyMap<string, Version | undefined>;
   readonly errors: readonly LoggedError[];
-  readonly bystanders: number;
-  readonly panic: Panic | undefined;
+  /** The calls that were under way when a provider died. At most a few of them are guilty. */
+  readonly interrupted: readonly LoggedError[];
+  readonly crashes: readonly Crash[];
+  readonly replacements: readonly Replacement[];
 }
 
-export const squash = (text: string): string => text.replace(/\s+/g, '');
+export interface Crash {
+  /** Its type, if the log says whose stack this is. */
+  readonly provider: string | undefined;
+  readonly panic: Panic;
+}
 
 const VERSION = String.raw`(\d+\.\d+\.\d+(?:-[a-z]+[\d.]*\d)?)`;
 const INSTALLED = new RegExp(
@@ -56,22 +53,29 @@ export function factsOf(log: string): LogFacts {
     for (const [, type = '', version] of text.matchAll(pattern))
       providers.set(type, (version && parseVersion(version)) || providers.get(type));
   }
-  const blocks = log.split(/^\s*Error: /m).slice(1);
-  const guilty = blocks.filter((block) => !BYSTANDER.test(block));
+  const logged = errorsIn(log);
   return {
     squashed,
     crashed: unique([...crashes.matchAll(EXECUTABLE)].map(([, type]) => type as string)),
     providers,
-    errors: guilty.map(errorOf),
-    bystanders: blocks.filter((block) => BYSTANDER.test(block) && /^\s*with /m.test(block)).length,
-    panic: parsePanic(log),
+    errors: logged.filter(({ isInterrupted }) => !isInterrupted),
+    interrupted: logged.filter(({ isInterrupted }) => isInterrupted),
+    crashes: crashesIn(log),
+    replacements: replacementsIn(log),
   };
 }
 
-const STEP = String.raw`[\w-]+(?:\[(?:\d+|"(?:[^"\\\n]|\\.)*")\])?`;
-const WITH = new RegExp(String.raw`^\s*with\s+((?:module\.${STEP}\.)*(?:data\.)?([\w-]+)\.${STEP}),`, 'm');
-
-function errorOf(block: string): LoggedError {
-  const [, address, type] = WITH.exec(block) ?? [];
-  return { squashed: squash(block), address, type };
+/** Terraform prints a provider's stack once more at the end, so equal panics are one crash. */
+function crashesIn(log: string): Crash[] {
+  const parts = log.split(
+    /(?=Stack trace from the\s)|(?<!plugin:\s{0,20})(?=^[ \t]*(?:panic|fatal error): (?!.*\[recovered))/m,
+  );
+  const crashes = parts.flatMap((part): Crash[] => {
+    const panic = parsePanic(part);
+    const header = /^Stacktracefromthe(.{1,100}?)plugin:/.exec(squash(part.slice(0, 300)))?.[1] ?? '';
+    const provider = [...header.matchAll(EXECUTABLE)][0]?.[1];
+    return panic && (provider || panic.frames.length > 0 || /^\s*panic: /.test(part)) ? [{ provider, panic }] : [];
+  });
+  const alike = groupBy(crashes, ({ panic }) => `${panic.kind} ${panic.frames[0]}`);
+  return [...alike.values()].map((same) => same.find(({ provider }) => provider) ?? same[0]);
 }

@@ -4,7 +4,8 @@ import { rangesFor, standingOf } from '../rules/ranges';
 import type { RuleInfo } from '../rules/rule';
 import { remember, unique } from '../support/collections';
 import type { Version } from '../terraform/version';
-import { type LogFacts, squash } from './log-facts';
+import type { LogFacts } from './log-facts';
+import { squash } from './logged-errors';
 
 export interface LogMatch {
   readonly rule: RuleInfo;
@@ -55,5 +56,7 @@ function matchRule(
   const isInRange = !ranges || ['affected', 'near', 'unknown'].includes(standingOf(version, ranges));
   const support = Number(isInRange) * 4 + Number(own.length > 0 || hasCrashed) * 2 + Number(named.length > 0);
   const score = support * 1000 + Math.max(...signatures.map((texts) => texts.join('').length));
-  return { rule, provider, version, isInRange, addresses: unique(own.map(({ address }) => address as string)), score };
+  const replaced = rule.effect === 'replace' ? facts.replacements.filter(({ type }) => isOwnType(type)) : [];
+  const addresses = unique([...own, ...replaced].map(({ address }) => address as string));
+  return { rule, provider, version, isInRange, addresses, score };
 }

@@ -109,7 +109,7 @@ function describeSuppressed(targets: readonly TargetReport[]): string | undefine
 }
 
 function describeVersions(providers: readonly ProviderCoverage[]): string {
-  const origins = { option: '--provider', 'lock file': 'lock file', constraint: 'constraint' };
+  const origins = { option: '--provider', 'lock file': 'lock file', constraint: 'exact constraint' };
   const judged = providers.flatMap(({ provider, version, versionFrom, rules }) =>
     versionFrom
       ? `${provider} ${version} (${origins[versionFrom]}, ${rules > 0 ? count(rules, 'rule') : 'no rules'})`

@@ -89,5 +89,5 @@ test('an unknown crash gets what the log shows, and a command', async () => {
   const { code, stdout } = await tfdoctor(['explain', '-'], { input: crash('acme_v1.2.3_x5', 'readWidget') });
   expect(code).toBe(0);
   expect(stdout).toContain('kubernetes.readWidget (resource.go:10)');
-  expect(stdout).toContain('tfdoctor check --provider acme@1.2.3 --replay');
+  expect(stdout).toContain('    tfdoctor plan\n');
 });
