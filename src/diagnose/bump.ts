@@ -1,4 +1,4 @@
-import { lockedEntry } from '../evidence/provider-versions';
+import { judgedVersion } from '../evidence/provider-versions';
 import { isSameProvider, type Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
 import type { Examination, ExaminationContext } from './diagnose';
@@ -18,7 +18,7 @@ export const isPending = ({ from, to }: Bump): boolean =>
 
 export function bumpOf(provider: Provider, { providers }: Examination, context: ExaminationContext): Bump {
   const to = providers.find((inUse) => isSameProvider(inUse.provider, provider))?.judged?.version;
-  const locked = lockedEntry(context.evidence.lockFile, provider)?.version;
-  const from = context.beforeBump ? lockedEntry(context.beforeBump.lockFile, provider)?.version : locked;
+  const locked = judgedVersion(provider, [], context.evidence)?.version;
+  const from = context.beforeBump ? judgedVersion(provider, [], context.beforeBump)?.version : locked;
   return { from, to, isProposed: isPending({ from: locked, to, isProposed: false }) };
 }
