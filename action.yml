@@ -1,5 +1,5 @@
 name: tfdoctor
-description: Finds what a provider version will crash on in Terraform or OpenTofu state
+description: Finds what a provider bump will break in a Terraform or OpenTofu root
 
 inputs:
   targets:
@@ -17,8 +17,17 @@ inputs:
   replay:
     description: Also run each instance through the real provider
     default: "false"
+  forecast:
+    description: Also plan offline at the old and the new versions, and report the difference
+    default: "false"
+  comment:
+    description: Keep the report in one comment on the pull request. The job needs the permission pull-requests write
+    default: "false"
+  token:
+    description: The token that writes the comment
+    default: ${{ github.token }}
   init:
-    description: Initialise each backend in a scratch directory, as a fresh clone needs
+    description: Set aside an earlier init, and initialise a backend that is read through the CLI
     default: "true"
   fail-on:
     description: error, warning or never
@@ -55,6 +64,7 @@ runs:
         CHANGED_SINCE: ${{ inputs.changed-since }}
         PROVIDERS: ${{ inputs.providers }}
         REPLAY: ${{ inputs.replay }}
+        FORECAST: ${{ inputs.forecast }}
         INIT: ${{ inputs.init }}
         FAIL_ON: ${{ inputs.fail-on }}
         ARGUMENTS: ${{ inputs.arguments }}
@@ -65,6 +75,7 @@ runs:
         add() { while read -r word; do [ -z "$word" ] || line+=("$1$word"); done <<<"$2"; }
         [ "$RECURSIVE" != true ] || line+=(--recursive)
         [ "$REPLAY" != true ] || line+=(--replay)
+        [ "$FORECAST" != true ] || line+=(--forecast)
         [ "$INIT" != true ] || line+=(--init)
         add --changed-since= "$CHANGED_SINCE"
         add --provider= "$PROVIDERS"
@@ -77,3 +88,15 @@ runs:
         [ ! -f "$reports/report.md" ] || cat "$reports/report.md" >>"$GITHUB_STEP_SUMMARY"
         printf 'status=%s\nreports=%s\n' "$status" "$reports" >>"$GITHUB_OUTPUT"
         exit "$status"
+
+    # A step of its own, so that nothing that the check runs sees the token.
+    - name: Comment
+      if: ${{ !cancelled() && inputs.comment == 'true' && steps.check.outputs.reports }}
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        REPORTS: ${{ steps.check.outputs.reports }}
+        TARGETS: ${{ inputs.targets }}
+      run: |
+        node "$GITHUB_ACTION_PATH/bin/tfdoctor.js" report "$REPORTS/report.json" \
+          "--comment=$GITHUB_WORKFLOW $GITHUB_JOB $TARGETS" >/dev/null || true

@@ -18,6 +18,8 @@ export type {
   WayThrough,
 } from './diagnose/report';
 export type { Explanation } from './explain/explanation';
+export type { Write } from './repair/commit';
+export type { UnguardedWrite } from './repair/consent';
 export { type Format, renderReport } from './report/formats';
 export { mergeReports } from './report/merge';
 export { DoctorError } from './support/errors';

@@ -4,5 +4,6 @@ workflows:
     plan:
       steps:
         - init
-        - run: tfdoctor check --workspace "$WORKSPACE" --replay --fail-on error
+        # Atlantis makes a new workspace only in its plan step. It has no state to check until then.
+        - run: tfdoctor check --workspace "$WORKSPACE" --allow-new-workspace --forecast --fail-on error
         - plan

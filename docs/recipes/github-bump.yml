@@ -5,6 +5,7 @@ on:
     paths: ["**/.terraform.lock.hcl", "**/*.tf"]
 permissions:
   contents: read
+  pull-requests: write # only for the comment
 jobs:
   check:
     runs-on: ubuntu-latest
@@ -19,4 +20,5 @@ jobs:
       - uses: OWNER/tfdoctor@REVISION
         with:
           changed-since: ${{ github.event.pull_request.base.sha }}
-          replay: true
+          forecast: true
+          comment: true

@@ -25,7 +25,7 @@ jobs:
         id: tfdoctor
         with:
           recursive: true
-          replay: true
+          forecast: true
           providers: ${{ inputs.provider }}
           fail-on: never
           arguments: --shard=${{ matrix.shard }}/4

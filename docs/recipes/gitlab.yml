@@ -1,4 +1,5 @@
 # For .gitlab-ci.yml. The image needs Node 20, git, and terraform or tofu.
+# For --comment, set GITLAB_TOKEN to a project access token with the scope api. Without it the job still runs.
 tfdoctor:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
@@ -8,7 +9,7 @@ tfdoctor:
   script:
     - npm install --global --install-links "git+$TFDOCTOR_REPOSITORY"
     - >-
-      tfdoctor check --changed-since "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --init --replay
+      tfdoctor check --changed-since "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --forecast --comment
       --output gitlab=tfdoctor.json --output junit=tfdoctor.xml
   artifacts:
     when: always

@@ -41,10 +41,11 @@ async function repair(options: FixFlags & FixOptions): Promise<Report> {
   if (!hasTerminal())
     throw new DoctorError('there is no terminal to ask on. Pass --yes to apply the safe patches, or --dry-run.');
 
-  const { Interview, confirm } = await import('./prompts');
+  const { Interview, confirm, confirmUnguardedWrite } = await import('./prompts');
   const interview = new Interview();
   const plan = await planFixes({
     ...options,
+    confirmUnguardedWrite,
     decide: (offer) => interview.decide(offer),
     recover: (source) => confirm(`${source} was left half written by an interrupted repair. Put its backup back?`),
   });

@@ -4,7 +4,7 @@ import { isAtLeast, type Report, type Severity } from '../diagnose/report';
 import { type Format, renderReport } from '../report/formats';
 import { errorsOf } from '../report/summary';
 import { PLAIN } from '../report/terminal';
-import { attempt, DoctorError } from '../support/errors';
+import { attempt, DoctorError, describeError } from '../support/errors';
 import { complain, lookOf, print } from './console';
 import { unlessStopping } from './signals';
 
@@ -14,10 +14,11 @@ export interface OutputFlags {
   readonly failOn: Severity | 'never';
   readonly requireCoverage?: boolean;
   readonly verbose?: boolean;
+  readonly comment?: string | true;
 }
 
-export const isTextOnly = ({ format, output = [] }: OutputFlags): boolean =>
-  format === 'text' && output.every((entry) => entry.format === 'text');
+export const isTextOnly = ({ format, output = [], comment }: OutputFlags): boolean =>
+  !comment && format === 'text' && output.every((entry) => entry.format === 'text');
 
 /** A run that cannot start still gives a report, so that CI has one to read. */
 export async function emitReport(
@@ -46,11 +47,23 @@ export async function emitReport(
     const text = await renderReport(report, format, { ...PLAIN, verbose: flags.verbose ?? false });
     attempt(`write ${file}`, () => writeFileSync(file, text));
   }
+  if (flags.comment) await comment(report, flags.comment === true ? '' : flags.comment);
   const { failOn } = flags;
   const hasFindings =
     failOn !== 'never' &&
     report.targets.some(({ findings }) => findings.some(({ severity }) => isAtLeast(severity, failOn)));
   process.exitCode ||= errors.length > 0 ? 1 : hasFindings ? 2 : 0;
+}
+
+/** A pull request from a fork has a token that may not comment, and that must not fail the job. */
+async function comment(report: Report, name: string): Promise<void> {
+  try {
+    const { postComment } = await import('./comment');
+    const isQuiet = report.targets.length === 0 && !report.errors;
+    await postComment(await renderReport(report, 'markdown'), name, isQuiet, process.env);
+  } catch (error) {
+    complain(`no comment was posted: ${describeError(error)}`);
+  }
 }
 
 async function checkOutputs({ output = [] }: OutputFlags, inputs: readonly string[]): Promise<void> {

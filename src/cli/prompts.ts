@@ -1,4 +1,5 @@
 import type { Offer } from '../commands/fix-target';
+import type { UnguardedWrite } from '../repair/consent';
 import { describeTarget } from '../report/summary';
 import { wrap } from '../report/terminal';
 import { addressLine, heading } from '../report/text-findings';
@@ -17,6 +18,9 @@ async function ask<T>(question: { type: 'select' | 'confirm'; message: string; [
 
 export const confirm = (message: string): Promise<boolean> =>
   ask({ type: 'confirm', message: oneLine(message), default: false });
+
+export const confirmUnguardedWrite = ({ source, risk }: UnguardedWrite): Promise<boolean> =>
+  confirm(`${risk} Write ${source} all the same?`);
 
 /** Asks about each patch. An answer for a whole rule holds in every state of the run. */
 export class Interview {

@@ -30,6 +30,7 @@ async function putBack(options: RestoreFlags): Promise<void> {
   if (!options.yes && !hasTerminal()) throw new DoctorError('there is no terminal to ask on. Pass --yes.');
   const result = await restore({
     ...options,
+    confirmUnguardedWrite: async (write) => !options.yes && (await import('./prompts')).confirmUnguardedWrite(write),
     confirm: async (planned) =>
       options.yes || (await import('./prompts')).confirm(`Write ${planned.backup} to ${describeTarget(planned)}?`),
   });

@@ -1,4 +1,5 @@
 import type { Depth } from '../diagnose/depth';
+import { lockNotes } from '../diagnose/estate-notes';
 import type { Report } from '../diagnose/report';
 import { failedTarget } from '../report/target-report';
 import { assess } from './assess';
@@ -30,8 +31,11 @@ export async function checkAt(depths: readonly Depth[], options: CheckOptions): 
       onProgress,
       failed: failedTarget,
       async work(target) {
-        const { examination, reportOn } = await assess(target, await target.store.read(), examiner, scope, options);
-        return reportOn(examination);
+        const { store } = target;
+        // A role that may read the state need not be allowed to read its lock.
+        const [bytes, holder] = await Promise.all([store.read(), store.heldLock?.().catch(() => undefined)]);
+        const { examination, reportOn } = await assess(target, bytes, examiner, scope, options);
+        return reportOn({ ...examination, findings: examination.findings.concat(lockNotes(holder)) });
       },
     });
     return conclude(targets, scope, examiner);

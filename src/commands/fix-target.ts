@@ -152,7 +152,7 @@ async function saverFor(
     };
   }
   const destination = await destinationFor(store, root.folder);
-  const isLargeFile = store.file !== undefined && before.bytes.length > LARGE_BYTES;
+  const isLargeFile = store.file !== undefined && !store.decrypt && before.bytes.length > LARGE_BYTES;
   const begunBackup = isUnattended && isLargeFile ? beginBackup(destination.writer.backups, before.bytes) : undefined;
   return {
     abandon: begunBackup?.abandon,

@@ -104,6 +104,21 @@ export interface WayThrough {
 /** At the depth examined: `review` has warnings, `blocked` has errors, and `unknown` was not examined whole. */
 export type Verdict = 'clear' | 'review' | 'blocked' | 'unknown';
 
+/** What `--find-release` found for a provider whose version is not clear. */
+export interface ReleaseSearch {
+  readonly provider: string;
+  /** The one judged. */
+  readonly version: string;
+  readonly nearestClear: string | null;
+  /** In order of version. */
+  readonly tried: readonly { readonly version: string; readonly outcome: 'clear' | 'failing' | 'unknown' }[];
+  /** The most releases that are tried, and so downloaded. */
+  readonly limit: number;
+  /** No release that was left untried could be a better answer. */
+  readonly isExhaustive: boolean;
+  readonly error?: string;
+}
+
 export interface Step {
   /** Before or after the merge of the bump. */
   readonly when: 'before' | 'after';
@@ -132,6 +147,7 @@ export interface TargetReport extends TargetIdentity {
   /** How many findings were left out, and why. */
   readonly suppressed?: { readonly ignored?: number; readonly baseline?: number; readonly beforeBump?: number };
   readonly wayThrough: readonly WayThrough[];
+  readonly releaseSearches?: readonly ReleaseSearch[];
   /** Gathered into the report's own `notices` before it is returned. */
   readonly notices?: readonly string[];
 }

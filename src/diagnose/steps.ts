@@ -7,7 +7,7 @@ import { compareTo, type Version } from '../terraform/version';
 import { type Bump, isPending } from './bump';
 import type { CommandLines } from './command-lines';
 import { asVersion, betterRelease, mayAffect, obstaclesOf } from './obstacles';
-import type { Coverage, Step } from './report';
+import type { Coverage, ReleaseSearch, Step } from './report';
 import type { TracedFinding } from './traced-finding';
 
 export interface Situation {
@@ -17,6 +17,7 @@ export interface Situation {
   readonly bumps: ReadonlyMap<Provider, Bump>;
   bumpOf(provider: Provider): Bump;
   readonly commands: CommandLines;
+  readonly searches: readonly ReleaseSearch[];
 }
 
 /** The version that each provider should go to, where that is not the one in its lock file. */
@@ -34,11 +35,20 @@ export function stepsFor(situation: Situation): Step[] {
     const { to } = bumpOf(provider);
     const better = to && serious.some((traced) => traced.provider === provider) && betterRelease(to, obstacles);
     if (better) releases.set(provider, better);
-    if (better) goals.set(displayName(provider), better);
   }
+  // A release that was tried and found clear beats one that the rules suggest.
+  const searched = new Set<Provider | undefined>();
+  for (const provider of bumps.keys()) {
+    const found = situation.searches.find((search) => search.provider === displayName(provider))?.nearestClear;
+    if (!found) continue;
+    releases.set(provider, asVersion(found));
+    searched.add(provider);
+  }
+  for (const [provider, release] of releases) goals.set(displayName(provider as Provider), release);
   const left = serious.filter(({ provider, ranges, rule }) => {
     const release = releases.get(provider);
-    return !release || rule.kind === 'core' || ranges.length === 0 || ranges.some((range) => mayAffect(range, release));
+    if (!release || rule.kind === 'core') return true;
+    return !searched.has(provider) && (ranges.length === 0 || ranges.some((range) => mayAffect(range, release)));
   });
   const hasMerge = releases.size > 0 || [...bumps.values()].some(isPending);
   const whenOf = ({ finding }: TracedFinding): Step['when'] => (hasMerge && finding.fix?.when) || 'before';
@@ -97,7 +107,7 @@ function gapSteps({ providers, notPlanned = [] }: Coverage): Step[] {
 
 const releaseStep = (provider: Provider, release: Version, situation: Situation, goals: Goals): Step => ({
   when: 'before',
-  text: `Use ${displayName(provider)} ${release.text} in place of ${situation.bumpOf(provider).to?.text}: it has the fix. Check that release too.`,
+  text: `Use ${displayName(provider)} ${release.text} in place of ${situation.bumpOf(provider).to?.text}, which does not have the fault. Check that release too.`,
   command: checkAgain(situation, goals),
 });
 

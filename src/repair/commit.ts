@@ -11,6 +11,7 @@ import { changedSinceRead, type LockedState, LockHeld, type StateWriter, type St
 import { DoctorError, describeError } from '../support/errors';
 import { giveUpIfStopping, letSignalsIn, uninterrupted } from '../support/interruption';
 import { sentences } from '../support/words';
+import { type ConsentOptions, requireConsent } from './consent';
 import type { StoredState } from './stored-state';
 
 export interface Write {
@@ -20,7 +21,7 @@ export interface Write {
   readonly serial: string;
 }
 
-export interface WriteOptions {
+export interface WriteOptions extends ConsentOptions {
   /** How long to wait for a held lock, in seconds. Default 0. */
   readonly lockTimeout?: number;
   /** Told of each write as soon as it is made. */
@@ -56,6 +57,7 @@ export async function destinationFor(store: Store, root: string): Promise<Destin
 export async function commit(destination: Destination, change: Change, options: WriteOptions): Promise<Write> {
   const { store } = destination;
   const checked = { ...change, after: checkedResult(store.source, change) };
+  await requireConsent(store.source, destination.writer.risk, options);
   const deadline = Date.now() + (options.lockTimeout ?? 0) * 1000;
   for (;;) {
     await letSignalsIn();
@@ -123,7 +125,9 @@ async function replace(
   refuseErroredState(erroredStateOf(root, store.file), source);
   if (!(await locked.holds(before.bytes))) throw changedSinceRead(source);
   giveUpIfStopping();
-  const backup = await (begunBackup ?? beginBackup(writer.backups, before.bytes)).finish(writer.digest(after.file));
+  const backup = await (begunBackup ?? beginBackup(writer.backups, locked.storedBytes?.() ?? before.bytes)).finish(
+    writer.digest(after.file),
+  );
   try {
     await locked.write(after.file);
     if (!(await locked.holds(after.file))) {

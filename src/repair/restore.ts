@@ -36,7 +36,8 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
   const backup = choice.backup ? describeBackup(choice.backup) : (await allBackups(writer))[0];
   if (!backup)
     throw new DoctorError(`there is no backup of ${source} in ${writer.backups.folder}. Name one with --backup.`);
-  const saved = parseState(readBytes(backup.file), backup.file);
+  const kept = readBytes(backup.file);
+  const saved = parseState((await store.decrypt?.(kept)) ?? kept, backup.file);
   const current = parseIfPossible(bytes);
 
   const stored = current ? asStored(current) : damagedState(bytes);

@@ -1,5 +1,5 @@
 // The sentences that close a report. Atlantis takes the word "fail" anywhere for a failure, so these avoid it.
-import type { ProviderCoverage, Report, Severity, TargetReport, WayThrough } from '../diagnose/report';
+import type { ProviderCoverage, ReleaseSearch, Report, Severity, TargetReport, WayThrough } from '../diagnose/report';
 import { groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { count, listOf, sentences } from '../support/words';
@@ -47,11 +47,33 @@ function describeWay({ avoid, version, nearestClear, patchable, passThrough }: W
   );
 }
 
+function describeSearch({ provider, version, nearestClear, tried, limit, isExhaustive, error }: ReleaseSearch): string {
+  const outcomes = tried.map(
+    (release) => `${release.version} (${release.outcome === 'failing' ? 'not clear' : release.outcome})`,
+  );
+  return sentences(
+    nearestClear
+      ? `${provider} ${nearestClear} is the nearest clear release to ${version} that was found.`
+      : `No clear release of ${provider} was found near ${version}.`,
+    tried.length > 0 && `Tried ${listOf(outcomes, Infinity)}.`,
+    !isExhaustive && !error && `The search stops after ${count(limit, 'release')}, so it may have missed a nearer one.`,
+    error && `The search stopped: ${error}`,
+  );
+}
+
 /** A root that is clear needs no way through, so it has one only on request. */
 export function waysOf({ targets }: Report, verbose: boolean): string[] {
   const ways = targets
     .filter((target) => verbose || target.verdict !== 'clear')
-    .flatMap((target) => target.wayThrough.map((way) => ({ target, text: `${way.provider} ${describeWay(way)}` })));
+    .flatMap((target) => {
+      const searches = target.releaseSearches ?? [];
+      const unsearched = target.wayThrough.filter((way) => !searches.some(({ provider }) => provider === way.provider));
+      const texts = [
+        ...searches.map(describeSearch),
+        ...unsearched.map((way) => `${way.provider} ${describeWay(way)}`),
+      ];
+      return texts.map((text) => ({ target, text }));
+    });
   return [...groupBy(ways, ({ text }) => text)].map(([text, alike]) =>
     targets.length > 1 ? `${listOf(alike.map(({ target }) => nameOf(target)))}: ${text}` : text,
   );

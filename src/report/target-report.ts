@@ -1,7 +1,7 @@
 import { bumpOf } from '../diagnose/bump';
 import { type CarriedOptions, commandLinesFor } from '../diagnose/command-lines';
 import type { Examination, ExaminationContext } from '../diagnose/diagnose';
-import type { Coverage, Step, TargetReport } from '../diagnose/report';
+import type { Coverage, ReleaseSearch, Step, TargetReport } from '../diagnose/report';
 import { stepsFor } from '../diagnose/steps';
 import { OTHER_WORKSPACES, verdictOf } from '../diagnose/verdict';
 import { waysThrough } from '../diagnose/way-through';
@@ -26,6 +26,7 @@ export interface ReportSubject {
   readonly suppress: Suppressor;
   readonly repositories: Repositories;
   readonly noState: boolean;
+  readonly releaseSearches?: readonly ReleaseSearch[];
 }
 
 const DEAL_WITH_ERROR: Step = {
@@ -48,7 +49,7 @@ export async function reportOn(
   examination: Examination,
   options: ReportOptions,
 ): Promise<TargetReport> {
-  const { target, context, suppress, repositories, noState } = subject;
+  const { target, context, suppress, repositories, noState, releaseSearches = [] } = subject;
   const { state } = examination;
   const suppressed: Partial<Record<Suppression, number>> = {};
   const findings = examination.findings.filter(({ finding }) => {
@@ -69,6 +70,7 @@ export async function reportOn(
       coverage,
       bumps: new Map(examination.providers.map(({ provider }) => [provider, bumpFor(provider)])),
       bumpOf: bumpFor,
+      searches: releaseSearches,
       commands: commandLinesFor(target, context.evidence.lockFile, options),
     });
   return {
@@ -81,6 +83,7 @@ export async function reportOn(
     findings: published,
     ...(findings.length < examination.findings.length && { suppressed }),
     wayThrough: waysThrough(findings, bumpFor),
+    ...(releaseSearches.length > 0 && { releaseSearches }),
     ...(notices.length > 0 && { notices }),
   };
 }

@@ -28,7 +28,7 @@ test('the nearest clear release is past every fault that follows on another', as
     await wayThrough('2.0.0', between('2.0.0', '2.1.0'), between('2.1.0', '2.3.0'), between('3.0.0', '3.0.1')),
   ).toMatchObject({
     nearestClear: '2.3.0',
-    avoid: [{ versions: '>= 2.0.0, < 2.1.0' }, { versions: '>= 2.1.0, < 2.3.0' }, { versions: '>= 3.0.0, < 3.0.1' }],
+    avoid: [{ versions: '>= 2.0.0, < 2.3.0' }, { versions: '>= 3.0.0, < 3.0.1' }],
   });
 });
 

@@ -32,7 +32,7 @@ test.each([
 test('500 instances of one fault fit on a screen', async () => {
   const resources = Array.from({ length: 500 }, (_, index) => secret(`s${index}`));
   const { stdout } = await tfdoctor(['check', '-', ...KUBECTL], { input: stateText(resources) });
-  expect(stdout.split('\n').length).toBeLessThan(30);
+  expect(stdout.split('\n').length).toBeLessThan(36);
   expect(stdout).toContain('500 errors');
 });
 

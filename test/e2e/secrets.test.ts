@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Catalogue } from '../../src/checkers/catalogue';
-import { explain, planFixes, renderReport } from '../../src/index';
+import { DoctorError, explain, planFixes, renderReport } from '../../src/index';
 import { FORMATS } from '../../src/report/formats';
 import { folder } from '../support/cli';
 import { holds } from '../support/properties';
@@ -29,10 +29,16 @@ function plant(value, choose, isValue) {
   );
 }
 
-async function outputsOf(options) {
-  const plan = await planFixes({ ...options, dryRun: true, unsafe: true }).catch((error) => error);
+/** With `isDamaged`, a refusal of the input is an output too. Otherwise the state must have been examined. */
+async function outputsOf(options, isDamaged = false) {
+  const plan = await planFixes({ ...options, dryRun: true, unsafe: true }).catch((error) => {
+    if (isDamaged && error instanceof DoctorError) return error;
+    throw error;
+  });
   if (plan instanceof Error) return plan.message;
   plan.discard();
+  const errors = [...(plan.report.errors ?? []), ...plan.report.targets.flatMap(({ error }) => error ?? [])];
+  expect(errors.filter((error) => !isDamaged || error.includes('internal error'))).toEqual([]);
   return (await Promise.all(Object.keys(FORMATS).map((format) => renderReport(plan.report, format)))).join('\n');
 }
 
@@ -74,9 +80,9 @@ test.each(['state', 'plan', 'inventory'])('a damaged %s is refused without quoti
         [kind]: whole.slice(0, at) + damage + CANARY + whole.slice(at).replace(/\}\n$/, ''),
       });
       const evidence = { plan: { plan: join(root, kind) }, inventory: { inventories: [join(root, kind)] } }[kind];
-      expect(await outputsOf({ targets: [join(root, 'state')], providers: [KUBECTL[1]], ...evidence })).not.toContain(
-        CANARY,
-      );
+      expect(
+        await outputsOf({ targets: [join(root, 'state')], providers: [KUBECTL[1]], ...evidence }, true),
+      ).not.toContain(CANARY);
     }),
     60,
   );

@@ -105,6 +105,7 @@ test("the config file's rules are read", async () => {
     id: 'acme/odd',
     title: 'Odd',
     provider: 'acme/acme',
+    versions: [{ introduced: '1.0.0' }],
     effect: 'error',
     message: 'Found.',
     advice: 'None.',

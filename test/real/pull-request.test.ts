@@ -135,7 +135,7 @@ test("the Action's steps build the tool, annotate the lock file and write the su
     GITHUB_STEP_SUMMARY: join(temporary, 'summary'),
   };
   const results = [];
-  for (const { run, env = {} } of action.runs.steps) {
+  for (const { run, env = {} } of action.runs.steps.filter((step) => !step.if)) {
     const filled = Object.entries(env).map(([name, value]) => [name, inputs[/inputs\.([\w-]+)/.exec(value)[1]]]);
     results.push(
       await exec('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {

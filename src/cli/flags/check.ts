@@ -15,7 +15,11 @@ export function withCheckFlags(command: Command): Command {
   command
     .argument('[target...]', "state files, root modules' directories, or - for standard input (default: .)")
     .optionsGroup('What to judge with:')
-    .option('--provider <source@version>', 'the version to judge; repeatable (default: the lock file)', repeatable)
+    .option(
+      '--provider <source@version>',
+      'the version to judge: 6.0.0, 6, latest or a constraint; repeatable (default: the lock file)',
+      repeatable,
+    )
     .option('--terraform-version <version>', 'the Terraform version that will read the state')
     .option('--plan <file>', 'output of terraform show -json PLAN')
     .option('--inventory <file>', 'what exists live; repeatable', repeatable)

@@ -20,5 +20,6 @@ export const withOutputFlags = (command: Command): Command =>
         .choices(['error', 'warning', 'never'])
         .default('warning'),
     )
-    .option('--require-coverage', 'exit 1 if a state is missing, a version unknown, or an instance not replayed')
-    .option('--verbose', 'list every instance');
+    .option('--require-coverage', 'exit 1 if a state, a version, a workspace or an instance was not covered')
+    .option('--verbose', 'list every root and instance, and give notes in full')
+    .option('--comment [name]', 'in CI, keep the report in one comment on the pull request');

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { check, mergeReports, renderReport } from '../../src/index';
+import { CLI, exec, folder } from '../support/cli';
+import { lockFile, resourceOf, rootFiles, secret, stateText } from '../support/states';
+
+const patch = (more) => ({ safety: 'safe', summary: 'store a size', edits: [{ set: 'size', value: 1 }], ...more });
+
+/** Roots locked at acme 1.0.0, with one rule that fires from 2.0.0 on. */
+function estate(rule, names = ['a']) {
+  const document = {
+    id: 'acme/null-size',
+    title: 'No size',
+    provider: 'acme/acme',
+    versions: [{ introduced: '2.0.0' }],
+    effect: 'error',
+    when: [{ attribute: 'size', is: null }],
+    message: 'Found.',
+    advice: 'Give it a size.',
+    evidence: { basis: 'source', note: 'Made up.' },
+    ...rule,
+  };
+  const state = stateText([resourceOf('acme/acme', 'acme_a.b', [{ attributes: { size: null } }])]);
+  const files = names.flatMap((name) => [
+    [`${name}/terraform.tfstate`, state],
+    [`${name}/.terraform.lock.hcl`, lockFile({ 'acme/acme': '1.0.0' })],
+  ]);
+  const top = folder({ 'rules/a.yaml': JSON.stringify(document), ...Object.fromEntries(files) });
+  const options = { targets: names.map((name) => join(top, name)), rules: [join(top, 'rules')] };
+  return (version = '2.0.0') => check({ ...options, providers: [`acme@${version}`] });
+}
+
+const outline = ({ steps }) =>
+  steps.map(
+    ({ when, command }) =>
+      `${when} ${/\b(check|fix|init|plan)\b/.exec(command?.replace(/\S*\/\S*/g, ''))?.[1] ?? 'advice'}`,
+  );
+
+test.each([
+  [
+    'a release with the fix comes before any patch',
+    { versions: [{ introduced: '2.0.0', fixed: '2.0.1' }], patch: patch() },
+    ['before check', 'before init', 'after plan'],
+  ],
+  ['a patch is made before the bump', { patch: patch() }, ['before fix', 'before init', 'after plan']],
+  [
+    'unless the old version would undo it',
+    { patch: patch({ timing: 'after' }) },
+    ['before init', 'after fix', 'after plan'],
+  ],
+  ["a skipped release's upgrader runs after it", { via: '1.5.0' }, ['before init', 'after fix', 'after plan']],
+  ['anything else is advice', {}, ['before advice', 'before init', 'after plan']],
+])('%s', async (_, rule, expected) => {
+  const [target] = (await estate(rule)()).targets;
+  expect([target.verdict, outline(target)]).toEqual(['blocked', expected]);
+});
+
+test("a step's command works as it is, whatever the root is called", async () => {
+  const run = estate({ patch: patch() }, ["it's $(here)"]);
+  const { command } = (await run()).targets[0].steps[0];
+  const shell = await exec('sh', ['-c', `tfdoctor() { "${process.execPath}" "${CLI}" "$@"; }; ${command}`]);
+  expect(shell.code, shell.stderr).toBe(0);
+  expect((await run()).targets[0]).toMatchObject({ verdict: 'clear', steps: [] });
+});
+
+test('roots with the same steps share them', async () => {
+  const text = await renderReport(await estate({ patch: patch() }, ['a', 'b'])(), 'text');
+  expect(text.match(/^Steps for /gm)).toHaveLength(1);
+  expect(text).toMatch(/tfdoctor fix \S+\/a \S+\/b --provider acme\/acme@2\.0\.0/);
+});
+
+test.each(['text', 'markdown'])('a healthy fleet with notes takes at most 15 lines of %s', async (format) => {
+  const report = await estate(
+    {},
+    Array.from({ length: 20 }, (_, index) => `r${index}`),
+  )('1.1.0');
+  expect(report.targets.flatMap(({ findings }) => findings)).toHaveLength(20);
+  expect((await renderReport(report, format)).split('\n').length).toBeLessThan(15);
+});
+
+test('a root whose version is not known is not clear', async () => {
+  const root = folder({ 'terraform.tfstate': stateText([secret('a', {}, '{}')]) });
+  expect((await check({ targets: [root] })).targets[0]).toMatchObject({
+    verdict: 'unknown',
+    steps: [{ when: 'before' }],
+  });
+});
+
+test('two reports on one state keep the findings of both, in either order', async () => {
+  const targets = [folder(rootFiles('.'))];
+  const reports = await Promise.all(['2.0.4', '2.1.3'].map((at) => check({ targets, providers: [`kubectl@${at}`] })));
+  for (const order of [reports, reports.toReversed(), [...reports, ...reports]]) {
+    expect(mergeReports(order).targets).toMatchObject([{ verdict: 'blocked', findings: [{ severity: 'error' }] }]);
+  }
+});
+
+test('Markdown gives every snippet, and says "Patched" only of what was written', async () => {
+  const [target] = (await check({ targets: [folder(rootFiles('.'))] })).targets;
+  const findings = Array.from({ length: 30 }, (_, index) => ({ ...target.findings[0], snippet: `snippet ${index}.` }));
+  const report = { reportVersion: 1, targets: [{ ...target, findings, patched: findings }] };
+  expect((await renderReport(report, 'markdown')).match(/snippet \d+\./g)).toHaveLength(30);
+  for (const format of ['text', 'markdown']) expect(await renderReport(report, format)).not.toContain('Patched');
+});

@@ -1,0 +1,38 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { commit, destinationFor } from '../../src/repair/commit';
+import { asStored } from '../../src/repair/stored-state';
+import { parseState } from '../../src/state/parse';
+import { fileStore } from '../../src/store/local/store';
+import { brokenRoot, secret, stateText } from '../support/states';
+
+async function prepared() {
+  const local = brokenRoot();
+  const destination = await destinationFor(fileStore(local.file, {}), local.root);
+  const before = asStored(parseState(readFileSync(local.file), 'before'));
+  const write = (text) => commit(destination, { before, after: parseState(Buffer.from(text), 'after') }, {});
+  return { ...local, write };
+}
+
+test('the serial is raised, whatever the command left it at', async () => {
+  const { write, read, original } = await prepared();
+  const { backup } = await write(stateText([], { serial: 2 }));
+  expect([read(), readFileSync(backup, 'utf8')]).toEqual([stateText([], { serial: 8 }), original]);
+});
+
+test.each([
+  ['another lineage', stateText([], { lineage: 'other' })],
+  ['an invalid', stateText([secret('a', { schema_version: 'one' })])],
+])('a result with %s is refused', async (complaint, text) => {
+  const { write, read, original, backups } = await prepared();
+  await expect(write(text)).rejects.toThrow(complaint);
+  expect([read(), backups()]).toEqual([original, []]);
+});
+
+test('an errored.tfstate that appears after the first look still stops the write', async () => {
+  const { write, root, read, original } = await prepared();
+  writeFileSync(join(root, 'errored.tfstate'), original);
+  await expect(write(stateText([]))).rejects.toThrow('never saved');
+  expect(read()).toBe(original);
+});
