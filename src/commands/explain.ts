@@ -7,7 +7,7 @@ import { type LogMatch, matchRules } from '../explain/match';
 import { nextCommands } from '../explain/next-steps';
 import { problemsOf } from '../explain/problems';
 import { configuredRuleFolders } from '../policy/policy';
-import { describeRange, rangesFor } from '../rules/ranges';
+import { describeRange, firstAffected, rangesFor } from '../rules/ranges';
 import { unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
 import { sentences } from '../support/words';
@@ -67,7 +67,7 @@ async function findingsOf(
   if (!options.state) return undefined;
   // The lock file may have moved on since the crash, so the state is judged at a version that has the fault.
   const range = rangesFor(rule.versions, provider)?.[0];
-  const judged = (isInRange ? version?.text : undefined) ?? range?.introduced ?? range?.last ?? '0.0.1';
+  const judged = (isInRange ? version?.text : undefined) ?? (range ? firstAffected(range) : '0.0.1');
   const providers = unique(rule.providers.map((source) => `${source.split('/').at(-1)}@${judged}`));
   const terraformVersion = !provider && range ? judged : undefined;
   const [target] = (

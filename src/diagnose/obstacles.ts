@@ -1,8 +1,10 @@
 // The findings that depend on a provider's version, and the releases that get past them.
+
 import type { VersionRange } from '../rules/ranges';
+import { mayContain } from '../rules/ranges';
 import { groupBy } from '../support/collections';
 import type { Provider } from '../terraform/provider-address';
-import { compareTo, parseVersion, type Version } from '../terraform/version';
+import { parseVersion, type Version } from '../terraform/version';
 import type { TracedFinding } from './traced-finding';
 
 export const asVersion = (text = '0.0.0'): Version => parseVersion(text) as Version;
@@ -25,23 +27,19 @@ export function obstaclesOf(findings: readonly TracedFinding[]): Map<Provider, O
   return groupBy(obstacles, ({ first }) => first.provider as Provider);
 }
 
-/** Only a fix ends a range here: a release after the last one seen to fail is not known to be clear. */
-export const mayAffect = ({ introduced, fixed }: VersionRange, version: Version): boolean =>
-  compareTo(version, introduced ?? '0.0.0') >= 0 && (fixed === undefined || compareTo(version, fixed) < 0);
-
 /** The first release from `version` on that no range may affect. It is one that a rule knows to exist. */
 export function nearestClear(version: Version, ranges: readonly VersionRange[]): Version | undefined {
-  const blocking = ranges.find((range) => mayAffect(range, version));
+  const blocking = ranges.find((range) => mayContain(range, version));
   if (!blocking) return version;
   const next = blocking.fixed && asVersion(blocking.recommended ?? blocking.fixed);
-  return next && !mayAffect(blocking, next) ? nearestClear(next, ranges) : undefined;
+  return next && !mayContain(blocking, next) ? nearestClear(next, ranges) : undefined;
 }
 
 /** A later release that cures some findings and brings no other. The faults that no release fixes are left aside. */
 export function betterRelease(version: Version, obstacles: readonly Obstacle[]): Version | undefined {
   const ranges = obstacles
     .flatMap(({ first }) => first.ranges)
-    .filter((range) => range.fixed || !mayAffect(range, version));
+    .filter((range) => range.fixed || !mayContain(range, version));
   const better = nearestClear(version, ranges);
   return better === version ? undefined : better;
 }

@@ -1,12 +1,13 @@
 // What to do about a root, in order: first the release that has the fix, then the configuration, then the patch.
 // A step's text names no root and no instance, so that roots with the same steps can share them.
+import { mayContain } from '../rules/ranges';
 import { groupBy, unique } from '../support/collections';
 import { listOf, sentences } from '../support/words';
 import { displayName, type Provider } from '../terraform/provider-address';
 import { compareTo, type Version } from '../terraform/version';
 import { type Bump, isPending } from './bump';
 import type { CommandLines } from './command-lines';
-import { asVersion, betterRelease, mayAffect, obstaclesOf } from './obstacles';
+import { asVersion, betterRelease, obstaclesOf } from './obstacles';
 import type { Coverage, ReleaseSearch, Step } from './report';
 import type { TracedFinding } from './traced-finding';
 
@@ -48,7 +49,7 @@ export function stepsFor(situation: Situation): Step[] {
   const left = serious.filter(({ provider, ranges, rule }) => {
     const release = releases.get(provider);
     if (!release || rule.kind === 'core') return true;
-    return !searched.has(provider) && (ranges.length === 0 || ranges.some((range) => mayAffect(range, release)));
+    return !searched.has(provider) && (ranges.length === 0 || ranges.some((range) => mayContain(range, release)));
   });
   const hasMerge = releases.size > 0 || [...bumps.values()].some(isPending);
   const whenOf = ({ finding }: TracedFinding): Step['when'] => (hasMerge && finding.fix?.when) || 'before';

@@ -1,9 +1,9 @@
-import { describeRange, type VersionRange } from '../rules/ranges';
+import { describeRange, mayContain, type VersionRange } from '../rules/ranges';
 import { unique } from '../support/collections';
 import { displayName, type Provider } from '../terraform/provider-address';
 import { compareTo, type Version } from '../terraform/version';
 import type { Bump } from './bump';
-import { asVersion, mayAffect, nearestClear, type Obstacle, obstaclesOf } from './obstacles';
+import { asVersion, nearestClear, type Obstacle, obstaclesOf } from './obstacles';
 import type { WayThrough } from './report';
 import type { TracedFinding } from './traced-finding';
 
@@ -15,7 +15,7 @@ export function waysThrough(findings: readonly TracedFinding[], bumpOf: (provide
   return [...obstaclesOf(findings)].map(([provider, obstacles]) => {
     const { from, to } = bumpOf(provider);
     const ranges = obstacles.flatMap(({ first }) => first.ranges);
-    const inTheWay = obstacles.filter(({ first }) => to && first.ranges.some((range) => mayAffect(range, to)));
+    const inTheWay = obstacles.filter(({ first }) => to && first.ranges.some((range) => mayContain(range, to)));
     const oldest = from && to && compareTo(from, to.text) < 0 ? from : undefined;
     return {
       provider: displayName(provider),
@@ -36,10 +36,10 @@ export const stopFor = ({ first: { rule, ranges }, isPatched }: Obstacle): strin
 function joined(obstacles: readonly Obstacle[], oldest: Version | undefined): Stretch[] {
   const stretches = obstacles
     .flatMap(({ first: { rule, ranges } }) =>
-      ranges.map(({ introduced, fixed, last }): Stretch => {
+      ranges.map(({ introduced, fixed, through, last }): Stretch => {
         const isBehind = oldest && compareTo(oldest, introduced ?? '0.0.0') > 0;
         // What a provider was seen to do holds for that release alone. A rule's range is open until a fix is known.
-        const end = rule.kind === 'provider' ? { fixed } : { last };
+        const end = rule.kind === 'provider' ? { fixed, through } : { through: through ?? last };
         return { introduced: isBehind ? oldest.text : introduced, ...end, rules: [rule.id] };
       }),
     )
@@ -47,19 +47,19 @@ function joined(obstacles: readonly Obstacle[], oldest: Version | undefined): St
   const result: Stretch[] = [];
   for (const next of stretches) {
     const previous = result.at(-1);
-    const end = previous?.fixed ?? previous?.last;
+    const end = previous?.fixed ?? previous?.through;
     if (!previous || (end && compareTo(asVersion(next.introduced), end) > 0)) result.push(next);
     else {
-      const { fixed, last } = endsLater(next, previous) ? next : previous;
-      result[result.length - 1] = { ...previous, fixed, last, rules: unique([...previous.rules, ...next.rules]) };
+      const { fixed, through } = endsLater(next, previous) ? next : previous;
+      result[result.length - 1] = { ...previous, fixed, through, rules: unique([...previous.rules, ...next.rules]) };
     }
   }
   return result;
 }
 
 function endsLater(a: VersionRange, b: VersionRange): boolean {
-  const [endOfA, endOfB] = [a.fixed ?? a.last, b.fixed ?? b.last];
+  const [endOfA, endOfB] = [a.fixed ?? a.through, b.fixed ?? b.through];
   if (!endOfA || !endOfB) return !endOfA;
   const order = compareTo(asVersion(endOfA), endOfB);
-  return order === 0 ? a.last !== undefined : order > 0;
+  return order === 0 ? a.through !== undefined : order > 0;
 }

@@ -53,7 +53,7 @@ function matchRule(
 
   const version = provider ? facts.providers.get(typeOf(provider)) : undefined;
   const ranges = rangesFor(rule.versions, provider);
-  const isInRange = !ranges || ['affected', 'near', 'unknown'].includes(standingOf(version, ranges));
+  const isInRange = !ranges || ['affected', 'near', 'untested', 'unknown'].includes(standingOf(version, ranges));
   const support = Number(isInRange) * 4 + Number(own.length > 0 || hasCrashed) * 2 + Number(named.length > 0);
   const score = support * 1000 + Math.max(...signatures.map((texts) => texts.join('').length));
   const replaced = rule.effect === 'replace' ? facts.replacements.filter(({ type }) => isOwnType(type)) : [];

@@ -2,7 +2,10 @@
 import { DoctorError } from './errors';
 
 const underWay = new Set<Promise<unknown>>();
-let isStopping = false;
+const stopping = new AbortController();
+
+/** For uninterrupted work that can end early and cleanly. */
+export const stopSignal = stopping.signal;
 
 export class Interrupted extends DoctorError {
   constructor() {
@@ -12,7 +15,7 @@ export class Interrupted extends DoctorError {
 
 /** For the last moment at which work can still be given up. */
 export function giveUpIfStopping(): void {
-  if (isStopping) throw new Interrupted();
+  if (stopSignal.aborted) throw new Interrupted();
 }
 
 /** Runs work that a stop must wait for, such as everything between taking a lock and releasing it. */
@@ -25,7 +28,7 @@ export async function uninterrupted<T>(work: () => Promise<T>): Promise<T> {
 
 /** Starts no more uninterrupted work, and waits for what is under way. Returns the errors that it ended with. */
 export async function stopWork(): Promise<Error[]> {
-  isStopping = true;
+  stopping.abort();
   const results = await Promise.allSettled(underWay);
   return results.flatMap((result) =>
     result.status === 'rejected' && !(result.reason instanceof Interrupted) ? result.reason : [],
