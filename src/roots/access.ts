@@ -7,13 +7,13 @@ export interface AccessOptions extends StoreOptions, WorkspaceOptions {
   readonly input?: () => Promise<Buffer>;
   /** `terraform`, `tofu`, `terragrunt`, or a path to one of them. Default: what the root implies. */
   readonly binary?: string;
-  /** Initialise the backend, in a scratch directory. */
+  /** Go by the configuration, whatever an earlier `init` chose. Allows an `init` in a scratch directory, if one is needed. */
   readonly init?: boolean;
   /** As for `init -backend-config`. Implies `init`. */
   readonly backendConfig?: readonly string[];
   /** `NAME=VALUE` each, as for Terraform's `-var`. */
   readonly var?: readonly string[];
-  /** As for Terraform's `-var-file`. */
+  /** As for Terraform's `-var-file`, relative to the root. */
   readonly varFile?: readonly string[];
   readonly env: Environment;
 }

@@ -1,4 +1,5 @@
 // Pull and push re-encode. The wrong program drops what it does not know, from the backup too, and says nothing.
+import { basename } from 'node:path';
 import { readLockFile } from '../evidence/lock-file';
 import type { Environment } from '../support/environment';
 import { DoctorError } from '../support/errors';
@@ -11,11 +12,20 @@ export interface ChosenCli {
   readonly whyNotWrite: string | undefined;
 }
 
-export function chooseCli(root: string, named: string | undefined, needsTofu: boolean, env: Environment): ChosenCli {
+function impliedProgram(root: string, needsTofu: boolean): string | undefined {
+  if (needsTofu) return 'tofu';
   const hosts = (readLockFile(root) ?? []).map(({ provider }) => provider.host);
   // OpenTofu can use Terraform's registry, and hardly anyone does the reverse.
   const registry = [OPENTOFU_REGISTRY, TERRAFORM_REGISTRY].find((host) => hosts.includes(host));
-  const implied = needsTofu ? 'tofu' : registry && programOf(registry);
+  return registry && programOf(registry);
+}
+
+/** Whose ways a direct backend follows where the two differ. Neither needs to be installed. */
+export const programOfRoot = (root: string, named: string | undefined, needsTofu: boolean): 'terraform' | 'tofu' =>
+  basename(named ?? impliedProgram(root, needsTofu) ?? '').includes('tofu') ? 'tofu' : 'terraform';
+
+export function chooseCli(root: string, named: string | undefined, needsTofu: boolean, env: Environment): ChosenCli {
+  const implied = impliedProgram(root, needsTofu);
   const trusted = named ?? implied;
   const cli = trusted === undefined ? undefined : UserCli.find([trusted], env);
   if (cli) return { cli, whyNotWrite: undefined };
@@ -23,7 +33,7 @@ export function chooseCli(root: string, named: string | undefined, needsTofu: bo
   const guess = named || implied === 'tofu' ? undefined : UserCli.find(['terraform', 'tofu'], env);
   if (!guess)
     throw new DoctorError(
-      `${root} keeps its state in a backend, and reading that needs ${trusted ?? 'terraform or tofu'}, which is not installed.`,
+      `reading the state of ${root} needs ${trusted ?? 'terraform or tofu'}, which is not installed.`,
     );
   const doubt = implied
     ? `its lock file is for ${implied}, which is not installed`

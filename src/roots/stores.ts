@@ -1,70 +1,69 @@
-// From a place to the stores of its states.
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import type { ConfiguredBackend } from '../evidence/configuration/model';
+// From a root to the stores of its states.
+import { readdirSync } from 'node:fs';
+import { UNIT_FILES } from '../evidence/root-files';
+import { erroredStateOf, refuseErroredState } from '../store/errored-state';
 import { fileStore, memoryStore } from '../store/local/store';
 import type { Store } from '../store/store';
 import { attempt, DoctorError } from '../support/errors';
-import { dataFolder, initialisedBackend, selectedWorkspace, under } from '../terraform/root-layout';
 import { namesTerragrunt } from '../terraform/user-cli';
 import type { AccessOptions, OpenRoot } from './access';
-import { type Root, WORKSPACES_FOLDER } from './root';
-import { pickWorkspaces } from './workspaces';
+import { localStores } from './local-stores';
+import { type Root, STACK_FILE, WORKSPACES_FOLDER } from './root';
+import { backendOfRoot, isEncrypted, NO_BACKEND, type RootBackend } from './root-backend';
+import { type OpenBackend, storesOfWorkspaces } from './workspaces';
 
-const NO_BACKEND: ConfiguredBackend = { type: 'local', settings: {}, isEncrypted: false, standalone: {} };
-
-export async function openRoot(place: Root, options: AccessOptions): Promise<OpenRoot> {
-  if (place.kind !== 'root' && options.workspace !== undefined) {
-    throw new DoctorError(`${place.path} is one state, and has no workspaces. Name its root module instead.`);
+export async function openRoot(root: Root, options: AccessOptions): Promise<OpenRoot> {
+  if (root.kind !== 'root' && options.workspace !== undefined) {
+    throw new DoctorError(`${root.path} is one state, and has no workspaces. Name its root module instead.`);
   }
-  if (place.kind === 'file') return { stores: [fileStore(place.path, options)] };
-  if (place.kind === 'input') {
+  if (root.kind === 'file') return { stores: [fileStore(root.path, options)] };
+  if (root.kind === 'input') {
     if (!options.input) throw new DoctorError('the target "-" needs the option `input`.');
     return { stores: [memoryStore('standard input', options.input)] };
   }
-  const { folder: root, files } = place;
-  const entries = attempt(`read ${root}`, () => readdirSync(root));
-  const openRemote = async (backend?: ConfiguredBackend): Promise<OpenRoot> =>
-    (await import('./remote-stores')).openRemote(root, backend, options);
-  if (entries.includes('terragrunt.hcl') || namesTerragrunt(options)) return openRemote();
-
-  const configured = (await files.backend()) ?? NO_BACKEND;
-  const isEncrypted = configured.isEncrypted || Boolean(options.env.TF_ENCRYPTION);
-  if (configured.type !== 'local' || isEncrypted) return openRemote({ ...configured, isEncrypted });
-  const initialised = options.init ? undefined : initialisedBackend(dataFolder(root, options.env));
-  if (initialised && initialised.type !== 'local') {
-    const next = 'Run `terraform init` to settle where the state is, or name the state file itself.';
-    throw new DoctorError(
-      `${root} was initialised for the ${initialised.type} backend, which its configuration does not name. ${next}`,
-    );
-  }
-  if (!files.exist && !initialised && !entries.includes('terraform.tfstate') && !entries.includes(WORKSPACES_FOLDER)) {
-    throw new DoctorError(
-      `${root} holds no configuration and no state. Name a root module or a state file, or pass --recursive.`,
-    );
-  }
-  const given = (options.backendConfig ?? []).map((setting) => setting.split(/=(.*)/s));
-  if (given.some((parts) => parts.length === 1))
-    throw new DoctorError(`${root} keeps its state in a file, so --backend-config must be KEY=VALUE.`);
-  return {
-    stores: localStores(
-      root,
-      { ...configured.settings, ...initialised?.settings, ...Object.fromEntries(given) },
-      options,
-    ),
-  };
+  const backend = await findBackend(root, options);
+  const { picked, storeOf, close } = await openBackend(backend, options);
+  const stores = await storesOfWorkspaces(picked, storeOf);
+  return { stores: stores.map((store) => besideErroredState(store, backend)), close };
 }
 
-function localStores(root: string, settings: Readonly<Record<string, unknown>>, options: AccessOptions): Store[] {
-  const text = (name: string, fallback: string): string =>
-    (typeof settings[name] === 'string' && settings[name]) || fallback;
-  const stateFile = under(root, text('path', 'terraform.tfstate'));
-  const workspacesFolder = under(root, text('workspace_dir', WORKSPACES_FOLDER));
-  const named = existsSync(workspacesFolder) ? readdirSync(workspacesFolder, { withFileTypes: true }) : [];
-  const existing = ['default', ...named.filter((entry) => !entry.isFile()).map(({ name }) => name)];
-  return pickWorkspaces(root, existing, selectedWorkspace(root, options.env), options).map((picked) => {
-    const file =
-      picked.workspace === 'default' ? stateFile : join(workspacesFolder, picked.workspace, 'terraform.tfstate');
-    return { ...fileStore(file, options, true), ...picked };
-  });
+async function openBackend(backend: RootBackend, options: AccessOptions): Promise<OpenBackend> {
+  const storage =
+    backend.type === 'local'
+      ? localStores(backend, options)
+      : await (await import('./direct-stores')).directStores(backend, options);
+  if ('whyNot' in storage) return (await import('./cli-stores')).cliStores(backend, storage.whyNot, options);
+  if (!isEncrypted(backend)) return storage;
+  return (await import('./encrypted-stores')).encryptedStores(storage, backend, options.backupDir);
+}
+
+/** Under Terragrunt, a failed save leaves its errored.tfstate in the cache, where a write would not look for it. */
+const besideErroredState = (store: Store, { root, workingFolder }: RootBackend): Store => ({
+  ...store,
+  async writer() {
+    if (workingFolder !== root) refuseErroredState(erroredStateOf(workingFolder, undefined), store.source);
+    return store.writer();
+  },
+});
+
+async function findBackend({ folder, files }: Root, options: AccessOptions): Promise<RootBackend> {
+  const entries = attempt(`read ${folder}`, () => readdirSync(folder));
+  const isUnit = UNIT_FILES.some((name) => entries.includes(name));
+  if (entries.includes(STACK_FILE) && !isUnit) {
+    const next = 'Run `terragrunt stack generate` there, and pass --recursive.';
+    throw new DoctorError(`${folder} is a Terragrunt stack, and its units were not examined. ${next}`);
+  }
+  if (isUnit || namesTerragrunt(options)) return (await import('./terragrunt/backend')).backendOfUnit(folder, options);
+
+  const backend = await backendOfRoot(folder, (await files.backend()) ?? NO_BACKEND, options);
+  if (
+    !files.exist &&
+    !backend.earlier &&
+    !['terraform.tfstate', WORKSPACES_FOLDER].some((name) => entries.includes(name))
+  ) {
+    throw new DoctorError(
+      `${folder} holds no configuration and no state. Name a root module or a state file, or pass --recursive.`,
+    );
+  }
+  return backend;
 }

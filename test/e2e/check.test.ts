@@ -117,7 +117,7 @@ describe('many roots', () => {
   });
 
   test('a leftover file beside a backend is not the state', async () => {
-    const cwd = folder({ ...rootFiles('.', []), 'main.tf': 'terraform {\n  backend "s3" {}\n}\n' });
+    const cwd = folder({ ...rootFiles('.', []), 'main.tf': 'terraform {\n  backend "consul" {}\n}\n' });
     expect(await tfdoctor(['check'], { cwd })).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('Pass --init'),

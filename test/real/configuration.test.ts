@@ -75,7 +75,7 @@ terraform {
   await run(tofu(), root, 'init');
   expect(await run(tofu(), root, 'apply', '-auto-approve')).toMatchObject({ code: 0 });
 
-  const scratch = folder((await openConfiguration(root).backend()).standalone);
+  const scratch = folder(await (await openConfiguration(root).backend()).standalone({ env: {} }));
   cpSync(join(root, 'eu.tfstate'), join(scratch, 'eu.tfstate'));
   expect(await run(tofu(), scratch, 'init')).toMatchObject({ code: 0 });
   expect(JSON.parse((await run(tofu(), scratch, 'state', 'pull')).stdout).resources).toMatchObject([

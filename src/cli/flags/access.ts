@@ -6,6 +6,7 @@ export const withAccessFlags = (command: Command): Command =>
     .optionsGroup('Finding the state:')
     .option('--root <dir>', 'where the lock file and configuration of a file or - are')
     .option('--workspace <name>', 'default: the selected one')
+    .option('--allow-new-workspace', 'a workspace that does not exist has no state yet, and is no error')
     .option('--binary <name>', 'terraform, tofu or terragrunt; default: what the root implies')
     .option('--init', 'go by the configuration, whatever an earlier init chose')
     .option('--backend-config <setting>', 'as for terraform init; repeatable', repeatable)

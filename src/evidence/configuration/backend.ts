@@ -1,18 +1,14 @@
 import { DoctorError } from '../../support/errors';
-import { type Scope, valueOfAttribute } from './evaluate';
-import { type ConfigObject, type ConfiguredBackend, type ConfigValue, isConfigObject } from './model';
+import { settingsOf } from './block-settings';
+import type { ConfiguredBackend } from './model';
 import { blocksOf, parseFiles } from './module-files';
 import { mayHoldBackend } from './prefilters';
 import { scopeOf } from './scope';
 import type { Source } from './sources';
-import { standaloneOf } from './standalone';
 import type { Block } from './syntax';
 
-/** The blocks that the backends have, where they do not take an object. */
-const NESTED_BLOCKS = ['workspaces', 'assume_role', 'assume_role_with_web_identity', 'endpoints', 'exec'];
-
 export async function backendOf(root: string, sources: readonly Source[]): Promise<ConfiguredBackend | undefined> {
-  let files = await parseFiles(sources.filter(mayHoldBackend));
+  const files = await parseFiles(sources.filter(mayHoldBackend));
   const selectors: Block[] = [];
   const encryption: Block[] = [];
   for (const file of files) {
@@ -30,26 +26,24 @@ export async function backendOf(root: string, sources: readonly Source[]): Promi
     }
   }
   const selector = selectors.at(-1);
-  const blocks = [...selectors.slice(-1), ...encryption];
-  if (blocks.length === 0) return undefined;
-
-  // Only OpenTofu allows these here, so the other files are seldom needed.
-  if (blocks.some(({ text }) => /\b(var|local)\s*[.[]/.test(text))) files = await parseFiles(sources);
+  if (!selector && encryption.length === 0) return undefined;
   return {
     type: selector ? (selector.labels[0] ?? 'cloud') : 'local',
-    settings: selector ? settingsOf(selector, scopeOf(root, root, files)) : {},
+    isDeclared: selector !== undefined,
     isEncrypted: encryption.length > 0,
-    standalone: standaloneOf(root, files, blocks),
+    async settings(given) {
+      if (!selector) return {};
+      if (!usesNames(selector)) return settingsOf(selector, scopeOf(root, root, files));
+      const all = await parseFiles(sources);
+      const { rootVariables } = await import('./variables');
+      return settingsOf(selector, scopeOf(root, root, all, undefined, await rootVariables(root, all, given)));
+    },
+    async standalone(given, { withBackend } = { withBackend: true }) {
+      const blocks = [...(selector && withBackend ? [selector] : []), ...encryption];
+      return (await import('./standalone')).standaloneOf(root, await parseFiles(sources), blocks, given);
+    },
   };
 }
 
-function settingsOf(block: Block, scope: Scope): ConfigObject {
-  const settings = Object.fromEntries<ConfigValue>(
-    block.attributes.map((each) => [each.name, valueOfAttribute(each, scope)]),
-  );
-  for (const name of NESTED_BLOCKS) {
-    const [nested] = block.blocks(name, 0);
-    if (nested && !isConfigObject(settings[name])) settings[name] = settingsOf(nested, scope);
-  }
-  return settings;
-}
+/** Only OpenTofu allows these in a backend, so the other files are seldom needed. */
+const usesNames = ({ text }: Block): boolean => /\b(var|local)\s*[.[]/.test(text);

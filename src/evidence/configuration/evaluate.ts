@@ -12,12 +12,14 @@ export interface Scope {
   readonly root: string;
   /** `var.name`, `local.name` and the like. Undefined for anything else. */
   member?(object: string, name: string): ConfigValue | undefined;
+  /** How `file` reads. Default: from the disk. */
+  readonly readText?: (file: string) => string;
   /** What a template file is given. */
   readonly names?: ConfigObject;
 }
 
 /** The value, with holes left in its strings. */
-export function evaluateAttribute(attribute: Attribute, scope: Scope): ConfigValue {
+export function evaluateAttribute(attribute: Pick<Attribute, 'expression'>, scope: Scope): ConfigValue {
   try {
     return evaluate(attribute.expression(), scope);
   } catch (error) {
@@ -27,7 +29,7 @@ export function evaluateAttribute(attribute: Attribute, scope: Scope): ConfigVal
   }
 }
 
-export const valueOfAttribute = (attribute: Attribute, scope: Scope): ConfigValue =>
+export const valueOfAttribute = (attribute: Pick<Attribute, 'expression'>, scope: Scope): ConfigValue =>
   closeHoles(evaluateAttribute(attribute, scope));
 
 const orUnknown = (value: ConfigValue | undefined): ConfigValue => (value === undefined ? UNKNOWN : value);
@@ -87,14 +89,18 @@ const FUNCTIONS = new Map<string, Builtin>([
 const isListOfText = (value: ConfigValue | undefined): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
-function readFile(name: string, { root }: Scope): string | undefined {
+function readFile(name: string, { root, readText = readRegularText }: Scope): string | undefined {
   // It may be generated, or have an unknown part in its name.
-  return orElse(undefined, () => readRegularText(resolve(root, name)));
+  return orElse(undefined, () => readText(resolve(root, name)));
 }
 
 function renderFile([name, given]: ConfigValue[], scope: Scope): ConfigValue | undefined {
   const template = typeof name === 'string' && !scope.names ? readFile(name, scope) : undefined;
   if (template === undefined) return undefined;
   const names = isConfigObject(given) ? given : {};
-  return evaluate(parseTemplate(template.replaceAll('\r\n', '\n')), { root: scope.root, names });
+  return evaluate(parseTemplate(template.replaceAll('\r\n', '\n')), {
+    root: scope.root,
+    readText: scope.readText,
+    names,
+  });
 }

@@ -70,15 +70,25 @@ export interface Configuration {
 export interface ConfiguredBackend {
   /** `s3`, `cloud` and so on; `local` if there is only an `encryption` block. */
   readonly type: string;
-  /** Its arguments; a nested block is an object. */
-  readonly settings: ConfigObject;
+  /** False if there is only an `encryption` block. */
+  readonly isDeclared: boolean;
   readonly isEncrypted: boolean;
+  /** Its arguments; a nested block is an object. */
+  settings(given: GivenVariables): Promise<ConfigObject>;
   /**
    * By file name, a configuration that selects the same state and needs no provider or module: those blocks as they
-   * are written, with the variables and locals that they use. If they use a variable, also the `.tfvars` files that
-   * are loaded automatically.
+   * are written, `required_version`, and the variables and locals that the blocks use, with their values.
    */
-  readonly standalone: Readonly<Record<string, string>>;
+  standalone(given: GivenVariables, parts?: { readonly withBackend: boolean }): Promise<Record<string, string>>;
+}
+
+/** Where a run's variables come from, beside the files that are loaded unasked. OpenTofu's backends can use them. */
+export interface GivenVariables {
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** `NAME=VALUE` each. */
+  readonly var?: readonly string[];
+  /** Relative to the root. */
+  readonly varFile?: readonly string[];
 }
 
 /** A root's configuration files. Parsing takes longer than a small check, so each method does it only if it must. */

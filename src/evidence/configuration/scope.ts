@@ -11,8 +11,14 @@ export interface Call {
   readonly scope: Scope;
 }
 
-/** A root's variables are unknown whatever their defaults, since any run can set them. */
-export function scopeOf(root: string, folder: string, files: readonly ModuleFile[], call?: Call): Scope {
+/** A root's variables are unknown whatever their defaults, since any run can set them, unless `rootValues` has them. */
+export function scopeOf(
+  root: string,
+  folder: string,
+  files: readonly ModuleFile[],
+  call?: Call,
+  rootValues?: ReadonlyMap<string, ConfigValue>,
+): Scope {
   const locals = attributesOf(blocksOf(files, 'locals', 0));
   const variables = namedBlocks(files, 'variable', 1);
   const values = new Map<string, ConfigValue>();
@@ -24,7 +30,7 @@ export function scopeOf(root: string, folder: string, files: readonly ModuleFile
       return local ? evaluateAttribute(local, scope) : UNKNOWN;
     }
     const variable = variables.get(name);
-    if (!call || !variable) return UNKNOWN;
+    if (!call || !variable) return rootValues?.get(name) ?? UNKNOWN;
     const given = attributeOf(call.block, name) ?? attributeOf(variable, 'default');
     const value = given ? evaluateAttribute(given, call.scope) : UNKNOWN;
     return isKeptAsItIs(value, bareText(attributeOf(variable, 'type')) ?? 'any') ? value : UNKNOWN;

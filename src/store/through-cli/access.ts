@@ -9,6 +9,8 @@ export interface BackendAccess {
   readonly type: string;
   /** Where in the backend the state is. It holds no credential. */
   readonly key: string;
+  /** Tells this backend from every other, for the name of its backup folder. */
+  readonly identity: readonly unknown[];
   readonly isEncrypted: boolean;
   /** Why this program must not be trusted with a write, if it must not. */
   readonly whyNotWrite: string | undefined;
@@ -17,6 +19,7 @@ export interface BackendAccess {
 
 const NEXT_STEPS: readonly [RegExp, string][] = [
   [/initialization required|not been initialized/i, 'Pass --init, with --backend-config if the backend needs it.'],
+  [/Unsupported \w+ Core version/, 'Name a version that `required_version` allows with --binary.'],
   [
     /credential|unauthori[sz]ed|forbidden|access ?denied|requires auth|invalid auth|token|login|signature|\b40[13]\b/i,
     'Log in as you would for a plan, and run again.',
@@ -31,19 +34,9 @@ export function refusal(
 ): DoctorError {
   const next = NEXT_STEPS.find(([pattern]) => pattern.test(complaint))?.[1];
   return new DoctorError(
-    `${root}: \`${name} ${command}\` did not succeed.${next ? ` ${next}` : ''} It says:\n${withoutSecrets(complaint)}`,
+    `${root}: \`${name} ${command}\` did not succeed.${next ? ` ${next}` : ''} It says:\n${complaint.slice(0, 1500)}`,
   );
 }
-
-/** Diagnostics quote lines of the backend block and whole URLs, and either may hold a credential. */
-const withoutSecrets = (complaint: string): string =>
-  complaint
-    .replace(/^ *(\d+:|[├│]).*\n?/gm, '')
-    .replace(/\bhttps?:\/\/[^\s"']+|\bpostgres(ql)?:\/\/[^\s"']+/g, bareUrl)
-    .slice(0, 1500)
-    .trim();
-
-export const bareUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
 
 /** `workspace list` never creates one, which a pull with a mistyped name would. */
 export async function listWorkspaces(access: BackendAccess): Promise<string[]> {

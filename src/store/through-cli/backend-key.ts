@@ -1,5 +1,4 @@
 import type { Environment } from '../../support/environment';
-import { bareUrl } from './access';
 
 /** The settings that say where a state is, across all backends, outermost first. None of them is a credential. */
 const PLACE_SETTINGS = [
@@ -16,6 +15,9 @@ const PLACE_SETTINGS = [
   'schema_name',
   'secret_suffix',
 ];
+
+/** The backup folders of version 0.1 are named by the key, so it must come out as it did there. */
+const bareUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
 
 export function backendKey(type: string, settings: Readonly<Record<string, unknown>>, env: Environment): string {
   const place = {

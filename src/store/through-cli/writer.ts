@@ -1,19 +1,15 @@
 // A push holds the backend's lock, and refuses a state whose serial is not above the stored one. So the next serial,
 // and no later one, makes it refuse ours when someone else has written in between.
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { contentDigest } from '../../state/content';
 import { parseState } from '../../state/parse';
 import { rewriteState } from '../../state/rewrite';
 import { type Environment, userFolder } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
-import { sha256 } from '../../support/hash';
-import type { BackupPlace } from '../backups';
+import { backupPlace } from '../direct/backup-place';
 import { changedSinceRead, LockHeld, type StateWriter, type StoreOptions, Unwritten } from '../store';
 import { type BackendAccess, refusal } from './access';
-
-/** Their keys do not tell one server's or one root's state from another's. */
-const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
+import { releasedBackups } from './backup-identity';
 
 export interface RemoteState {
   readonly access: BackendAccess;
@@ -33,10 +29,17 @@ export function remoteWriter(
       `${source} is encrypted, and its backup would be in clear. Name a safe place for it with --backup-dir.`,
     );
   }
-  const backups = backupPlace(remote, backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups'));
+  const home = backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups');
+  const name = { type: access.type, key: access.key, workspace: remote.workspace };
+  const backups = backupPlace(home, name, [name, ...access.identity]);
   const digest = (bytes: Buffer): string => contentDigest(parseState(bytes, source));
   return {
     backups,
+    inheritedBackups: () => releasedBackups(home, name, access.root, backups, remote.read),
+    risk:
+      `It can only be written with \`${access.name} state push\`, which encodes it again. ` +
+      `Whatever ${access.name} does not understand is then lost, from the backup too, ` +
+      'and a destroy just before the push would be undone.',
     digest,
     // The push takes the lock itself, and never waits: one that waited for a destroy would bring its resources back.
     async lock() {
@@ -61,15 +64,6 @@ export function remoteWriter(
         async unlock() {},
       };
     },
-  };
-}
-
-function backupPlace({ access: { type, key, root }, workspace }: RemoteState, base: string): BackupPlace {
-  const identity = [type, key, workspace, (!key || NOT_NAMED_BY_KEY.includes(type)) && realpathSync(root)];
-  const readable = `${type}-${key.slice(-60)}-${workspace}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
-  return {
-    folder: join(base, `${readable}-${sha256(JSON.stringify(identity)).slice(0, 12)}`),
-    base: 'terraform.tfstate',
   };
 }
 

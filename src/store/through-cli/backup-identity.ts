@@ -1,0 +1,61 @@
+// Tells apart the states that are reached through the CLI, so that no two of them share a backup folder.
+import { realpathSync } from 'node:fs';
+import { bareUrl } from '../../support/credentials';
+import type { Environment } from '../../support/environment';
+import { type JsonObject, stringAt } from '../../support/json';
+import { type Backup, type BackupPlace, listBackups } from '../backups';
+import { backupPlace, ownBackupsIn, type StateName, sharedPlace } from '../direct/backup-place';
+
+/** Their keys do not tell one server's or one root's state from another's. */
+const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
+
+/** What the key leaves out. A password is not among them, so a new one does not lose the backups. */
+const SETTINGS =
+  /^(address|workspace_key_prefix|endpoints?|storage_custom_endpoint|region|environment|metadata_host|table_name|datacenter|host|config_(paths?|context|context_cluster))$/;
+const VARIABLES: Readonly<Record<string, RegExp>> = {
+  cloud: /^TF_CLOUD_(HOSTNAME|ORGANIZATION)$/,
+  consul: /^CONSUL_(HTTP_ADDR|NAMESPACE)$/,
+  http: /^TF_HTTP_ADDRESS$/,
+  kubernetes: /^KUBE_(HOST|NAMESPACE|CTX|CTX_CLUSTER|CONFIG_PATHS?)$/,
+  pg: /^PG(HOST|HOSTADDR|PORT|DATABASE|SERVICE|_SCHEMA_NAME|_TABLE_NAME)$/,
+  s3: /^AWS_(ENDPOINT_URL(_S3)?|S3_ENDPOINT)$/,
+};
+
+export function backendIdentity(type: string, settings: JsonObject, env: Environment, root: string): unknown[] {
+  const matching = (values: object, names: RegExp | undefined): string[] =>
+    Object.entries(values)
+      .flatMap(([name, value]) => (value && names?.test(name) ? `${name}=${JSON.stringify(value, withoutNulls)}` : []))
+      .sort();
+  return [
+    matching(settings, SETTINGS),
+    matching(env, VARIABLES[type]),
+    type === 'pg' && databaseOf(stringAt(settings, 'conn_str') ?? env.PG_CONN_STR ?? ''),
+    NOT_NAMED_BY_KEY.includes(type) && realpathSync(root),
+  ];
+}
+
+/** `init` records a null for each setting that is not given. */
+const withoutNulls = (_: string, value: unknown): unknown => value ?? undefined;
+
+/** A connection string is a URL, or words such as `host=db dbname=states`. */
+const databaseOf = (connection: string): string[] => [
+  connection.includes('://') ? bareUrl(connection) : '',
+  ...(connection.match(/\b(host|hostaddr|port|dbname|service)\s*=\s*[^\s&]+/g) ?? []),
+];
+
+/** The backups of this state that version 0.1 made, in a folder that other states may share. */
+export async function releasedBackups(
+  home: string,
+  name: StateName,
+  root: string,
+  own: BackupPlace,
+  read: () => Promise<Buffer | undefined>,
+): Promise<Backup[]> {
+  const { type, key, workspace } = name;
+  const isByRoot = !key || NOT_NAMED_BY_KEY.includes(type);
+  const shared = isByRoot
+    ? backupPlace(home, name, [type, key, workspace, realpathSync(root)])
+    : sharedPlace(home, name);
+  const current = listBackups(shared).length > 0 && (await read());
+  return current ? ownBackupsIn(shared, own, current, type === 'local') : [];
+}

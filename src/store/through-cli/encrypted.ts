@@ -1,0 +1,82 @@
+// A state that OpenTofu encrypts, on storage that we reach ourselves. OpenTofu only decrypts and encrypts. The lock,
+// the precondition and the backup are those of the storage, and all of them deal in the encrypted bytes.
+import { contentDigest } from '../../state/content';
+import { parseState } from '../../state/parse';
+import { describeError } from '../../support/errors';
+import { parseJson, valueAt } from '../../support/json';
+import { sentences } from '../../support/words';
+import { type LockedState, type Store, Unwritten } from '../store';
+
+export interface Cipher {
+  decrypt(stored: Buffer): Promise<Buffer>;
+  encrypt(clear: Buffer): Promise<Buffer>;
+}
+
+interface Reading {
+  readonly stored: Buffer;
+  readonly clear: Buffer;
+}
+
+const RISK =
+  'OpenTofu encodes it again in order to encrypt it, and drops whatever that version does not understand. ' +
+  'The backup is exact, and stays encrypted.';
+
+const hasField = (bytes: Buffer, name: string): boolean =>
+  bytes.includes(`"${name}"`) && valueAt(parseJson(bytes.toString()), name) !== undefined;
+
+export function encryptedStore(storage: Store, cipher: Cipher): Store {
+  const { source, earlierVersions } = storage;
+  const decrypt = async (stored: Buffer): Promise<Buffer> =>
+    hasField(stored, 'encrypted_data') ? cipher.decrypt(stored) : stored;
+  const digest = (clear: Buffer): string => contentDigest(parseState(clear, source));
+  let latest: Reading | undefined;
+
+  async function encrypt(clear: Buffer): Promise<Reading> {
+    try {
+      const stored = await cipher.encrypt(clear);
+      if (digest(await decrypt(stored)) === digest(clear)) return { stored, clear };
+    } catch (error) {
+      throw new Unwritten(`${describeError(error)}\nNothing was written.`);
+    }
+    throw new Unwritten(`${source} would not decrypt to what was encrypted. Nothing was written.`);
+  }
+
+  const throughCipher = (locked: LockedState, reading: Reading): LockedState => ({
+    holds: async (clear) => reading.clear.equals(clear) && locked.holds(reading.stored),
+    storedBytes: () => reading.stored,
+    async write(clear) {
+      reading = await encrypt(clear);
+      await locked.write(reading.stored);
+    },
+    unlock: () => locked.unlock(),
+  });
+
+  return {
+    ...storage,
+    decrypt,
+    async read() {
+      const stored = await storage.read();
+      latest = stored && { stored, clear: await decrypt(stored) };
+      return latest?.clear;
+    },
+    async writer() {
+      const writer = await storage.writer();
+      // The configuration may encrypt only plans, or the next apply may be the first to encrypt.
+      if (latest && hasField(latest.stored, 'version')) return writer;
+      return {
+        ...writer,
+        risk: sentences(RISK, writer.risk),
+        digest,
+        async lock() {
+          const reading = latest;
+          if (!reading) throw new Unwritten(`${source} has no state to replace.`);
+          return throughCipher(await writer.lock(), reading);
+        },
+      };
+    },
+    earlierVersions:
+      earlierVersions &&
+      (async () =>
+        (await earlierVersions()).map((version) => ({ ...version, read: async () => decrypt(await version.read()) }))),
+  };
+}
