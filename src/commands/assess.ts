@@ -8,6 +8,11 @@ import type { Target } from '../roots/target';
 import type { Examiner } from './examiner';
 import type { Scope } from './scope';
 
+export interface AssessOptions extends ReportOptions {
+  /** For each provider that is not clear, try other releases until the nearest clear one is found. */
+  readonly findRelease?: boolean;
+}
+
 export interface Assessed {
   readonly context: ExaminationContext;
   readonly examination: Examination;
@@ -22,7 +27,7 @@ export async function assess(
   bytes: Buffer | undefined,
   examiner: Examiner,
   { policy, repositories }: Scope,
-  options: ReportOptions,
+  options: AssessOptions,
 ): Promise<Assessed> {
   const context = await examiner.contextFor(target);
   const examination = requireKnownVersions(
@@ -30,6 +35,9 @@ export async function assess(
     context.beforeBump,
   );
   const suppress = await suppressorFor(target, policy, context, examination, examiner.depths);
-  const subject = { target, context, suppress, repositories, noState: !bytes };
+  const releaseSearches = options.findRelease
+    ? await (await import('./find-release')).findReleases(examiner, context, examination, suppress)
+    : undefined;
+  const subject = { target, context, suppress, repositories, noState: !bytes, releaseSearches };
   return { context, examination, suppress, reportOn: (latest) => reportOn(subject, latest, options) };
 }

@@ -2,15 +2,20 @@
 import { Catalogue } from '../checkers/catalogue';
 import type { Depth } from '../diagnose/depth';
 import { diagnose, type Examination, type ExaminationContext, type ProviderInUse } from '../diagnose/diagnose';
-import { type ProviderChoice, parseChoice } from '../evidence/provider-versions';
+import { choiceFor, type ProviderChoice, parseAnyChoice, parseChoice } from '../evidence/provider-versions';
+import type { InstallOptions } from '../provider/install/options';
+import type { Releases } from '../provider/install/releases';
+import { installAddress } from '../provider/install/wanted';
 import { type EvidenceOptions, gatherEvidence, readSharedEvidence } from '../roots/evidence';
 import type { Target } from '../roots/target';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 
-export interface ExaminerOptions extends EvidenceOptions {
-  /** `SOURCE@VERSION` each. Default: the versions in each root's lock file. */
+export interface ExaminerOptions extends EvidenceOptions, Partial<InstallOptions> {
+  /** `SOURCE@VERSION` each, where the version may be `latest`, `6` or a constraint. Default: each root's lock file. */
   readonly providers?: readonly string[];
+  /** `SOURCE@VERSION` each: the versions before the bump. Default: the base revision's, or else the lock file's. */
+  readonly from?: readonly string[];
   /** Folders with the user's own rules. */
   readonly rules?: readonly string[];
   /** Told the size of each state, between reading and examining it. */
@@ -19,6 +24,7 @@ export interface ExaminerOptions extends EvidenceOptions {
 
 export interface Examiner {
   readonly catalogue: Catalogue;
+  /** Every provider that the user named, at a new or an old version. */
   readonly choices: readonly ProviderChoice[];
   readonly depths: readonly Depth[];
   /** A root that was never applied is given an empty state: it still has a lock file and a configuration to judge. */
@@ -30,6 +36,8 @@ export interface Examiner {
     context: ExaminationContext,
     isWanted?: (inUse: ProviderInUse) => boolean,
   ): Promise<Examination>;
+  /** Loaded on first use, since exact versions need no look-up. */
+  releases(): Promise<Releases>;
   close(): void;
 }
 
@@ -41,12 +49,19 @@ export async function openExaminer(
   depths: readonly Depth[],
 ): Promise<Examiner> {
   const catalogue = await Catalogue.open([...configuredRules, ...(options.rules ?? [])]);
-  const choices = (options.providers ?? []).map(parseChoice);
+  const choices = (options.providers ?? []).map(parseAnyChoice);
+  const oldChoices = (options.from ?? []).map(parseChoice);
   const shared = readSharedEvidence(options);
   const isChosen = ({ judged }: ProviderInUse): boolean => choices.length === 0 || judged?.from === 'option';
+  let loading: Promise<Releases> | undefined;
+  const releases = (): Promise<Releases> =>
+    (loading ??= import('../provider/install/releases').then(
+      ({ Releases }) => new Releases({ ...options, env: options.env ?? process.env }),
+    ));
   return {
     catalogue,
-    choices,
+    choices: [...choices, ...oldChoices],
+    releases,
     depths,
     parse(bytes, source) {
       options.onRead?.(bytes?.length ?? 0);
@@ -55,12 +70,13 @@ export async function openExaminer(
     contextFor: async ({ root, store }) => ({
       catalogue,
       choices,
+      oldChoices,
       store,
       beforeBump: root.beforeBump,
       ...(await gatherEvidence(root.folder, shared, store.file, root.files)),
     }),
     async examine(state, context, isWanted = isChosen) {
-      let examination = await diagnose(state, context);
+      let examination = await diagnoseResolved(state, context, releases);
       for (const depth of depths) examination = await depth.deepen(examination, context, isWanted);
       return examination;
     },
@@ -68,4 +84,21 @@ export async function openExaminer(
       for (const depth of depths) depth.close();
     },
   };
+}
+
+/** A first look shows which providers an open choice such as `aws@latest` means. All roots get the same release. */
+async function diagnoseResolved(
+  state: State,
+  context: ExaminationContext,
+  releases: () => Promise<Releases>,
+): Promise<Examination> {
+  const examination = await diagnose(state, context);
+  for (const { provider, judged } of examination.providers) {
+    const choice = choiceFor(provider, context.choices);
+    if (judged || !choice || choice.version) continue;
+    const address = installAddress(provider, context.evidence.lockFile);
+    choice.resolved.set(provider, await (await releases()).resolve(address, choice.constraint));
+    return diagnoseResolved(state, context, releases);
+  }
+  return examination;
 }

@@ -2,7 +2,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { cleanUpOnce } from '../../support/cleanup';
-import { secretsIn, withoutCredentials } from '../../support/credentials';
 import { attempt, DoctorError } from '../../support/errors';
 import { type Provider, programOf } from '../../terraform/provider-address';
 import { type Completion, type Invocation, namesTerragrunt, UserCli } from '../../terraform/user-cli';
@@ -52,8 +51,7 @@ export class ScratchInit {
   }
 
   failure({ complaint }: Completion): DoctorError {
-    const said = withoutCredentials(complaint, secretsIn(this.options.env));
-    return new DoctorError(`cannot ${this.action}. ${this.cli.name} init says:\n${said}`);
+    return new DoctorError(`cannot ${this.action}. ${this.cli.name} init says:\n${complaint}`);
   }
 }
 
