@@ -10,7 +10,11 @@ import { type Explain, explainer } from './explain';
 import { Settings } from './settings';
 
 const BACKENDS: Record<string, () => Promise<{ connect: Connect }>> = {
+  azurerm: () => import('../azurerm'),
+  cloud: () => import('../hcp'),
+  gcs: () => import('../gcs'),
   http: () => import('../http'),
+  remote: () => import('../hcp'),
 };
 
 export interface DirectRequest extends StoreOptions {

@@ -1,0 +1,1 @@
+export { ClientAssertionCredential, ClientSecretCredential } from '@azure/identity';

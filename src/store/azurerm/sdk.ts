@@ -1,0 +1,1 @@
+export { ContainerClient, StorageSharedKeyCredential } from '@azure/storage-blob';
