@@ -1,10 +1,16 @@
 import { type Command, Option } from 'commander';
 import { check } from '../commands/check';
+import { withExamples } from './examples';
 import { type CheckFlags, checkOptions, inputsOf, withCheckFlags } from './flags/check';
 import { emitReport } from './output';
 import { refuseOverwrite } from './output-paths';
 
 export function defineCheck(command: Command): void {
+  withExamples(command, [
+    'tfdoctor check --provider aws@6 --forecast             # what would this bump break?',
+    'tfdoctor check --changed-since origin/main --forecast  # in a pull request',
+    'tfdoctor check --recursive                             # every root, as it is locked',
+  ]);
   withCheckFlags(command)
     .option('--baseline <file>', 'leave out the findings that this file lists')
     .addOption(

@@ -4,12 +4,14 @@ import { renderExplanation } from '../report/explanation';
 import { attempt, DoctorError } from '../support/errors';
 import { decodeText, readText } from '../support/text';
 import { complain, lookOf, print, readInput } from './console';
+import { withExamples } from './examples';
 import { withAccessFlags } from './flags/access';
 import { repeatable } from './flags/values';
 
 type ExplainFlags = Omit<ExplainOptions, 'log'> & { readonly format: 'text' | 'json'; readonly inventory?: string[] };
 
 export function defineExplain(command: Command): void {
+  withExamples(command, ['tfdoctor explain plan.log --state .', 'terraform plan 2>&1 | tfdoctor explain -']);
   command
     .argument('<log>', 'a crash or error log, or - for standard input')
     .option('--state <target>', "a state file or a root module's directory, to name the guilty instances")

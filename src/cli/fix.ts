@@ -3,6 +3,7 @@ import { type FixOptions, fix, planFixes } from '../commands/fix';
 import type { Report } from '../diagnose/report';
 import { DoctorError } from '../support/errors';
 import { hasTerminal } from './console';
+import { withExamples } from './examples';
 import { withWriteFlags } from './flags/access';
 import { type CheckFlags, checkOptions, inputsOf, withCheckFlags } from './flags/check';
 import { repeatable } from './flags/values';
@@ -11,6 +12,11 @@ import { emitReport } from './output';
 type FixFlags = CheckFlags & Pick<FixOptions, 'unsafe' | 'only' | 'dryRun' | 'writeTo'> & { readonly yes?: boolean };
 
 export function defineFix(command: Command): void {
+  withExamples(command, [
+    'tfdoctor fix                                 # asks about each patch',
+    'tfdoctor fix --provider aws@6.0.0 --dry-run  # shows the patches for a bump',
+    'tfdoctor fix --recursive --yes               # applies the safe ones everywhere',
+  ]);
   command
     .optionsGroup('Repair:')
     .option('--yes', 'apply the safe patches without asking')

@@ -9,7 +9,7 @@ type Definition = (command: Command) => void;
 /** Only the command that was asked for is loaded and set up. */
 const COMMANDS: Record<string, [description: string, load: () => Promise<Definition>]> = {
   check: [
-    'Report what a provider version will crash on. Never writes.',
+    'Report what a provider version will break. Never writes.',
     async () => (await import('./check')).defineCheck,
   ],
   fix: ['Repair the state, with a backup.', async () => (await import('./fix')).defineFix],
@@ -17,17 +17,21 @@ const COMMANDS: Record<string, [description: string, load: () => Promise<Definit
   explain: ['Say what a crash or error log is about.', async () => (await import('./explain')).defineExplain],
   report: ['Merge JSON reports into any format.', async () => (await import('./report')).defineReport],
   rules: ['List the rules, show one, or write your own.', async () => (await import('./rules')).defineRules],
+  completion: [
+    'Print a completion script for bash or zsh.',
+    async () => (await import('./completion')).defineCompletion,
+  ],
 };
 
 async function main(): Promise<void> {
   const program = new Command('tfdoctor')
-    .description('Finds what a provider version will crash on in Terraform or OpenTofu state, and repairs it.')
+    .description('Finds what a provider bump will break in a Terraform or OpenTofu root, and repairs the state.')
     .version(version)
     .addHelpText('after', '\nExit status: 0 nothing found, 2 findings, 1 could not run.');
   const words = process.argv.slice(2, 4);
   for (const [name, [description, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(description);
-    if (words.includes(name)) (await load())(command);
+    if (words.includes(name) || words[0] === 'completion') (await load())(command);
   }
   await program.parseAsync();
   await unlessStopping();

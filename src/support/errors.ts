@@ -5,6 +5,7 @@ export class DoctorError extends Error {
 
 const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: 'permission denied',
+  EBUSY: 'another process has locked it',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file would exceed the size limit of this process',
   EISDIR: 'it is a directory',

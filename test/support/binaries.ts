@@ -7,21 +7,16 @@ import { basename, dirname, join } from 'node:path';
 const CACHE = process.env.TFDOCTOR_BINARIES ?? join(tmpdir(), 'tfdoctor-binaries');
 
 /** The directory that a package is installed in. */
-export function install(name: string, version: string): string {
-  const prefix = join(CACHE, `${name}-${version}`);
+export const install = (name: string, version: string): string =>
+  installAt(join(CACHE, `${name}-${version}`), [`${name}==${version}`]);
+
+export const installForWindows = (name: string, version: string): string =>
+  installAt(join(CACHE, `windows-${name}-${version}`), ['--platform', 'win-64', `${name}=${version}`]);
+
+function installAt(prefix: string, wanted: string[]): string {
   const records = join(prefix, 'conda-meta');
   if (!existsSync(records) || readdirSync(records).length < 2) {
-    execFileSync('micromamba', [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      prefix,
-      '-c',
-      'conda-forge',
-      '--no-deps',
-      `${name}==${version}`,
-    ]);
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', '--no-deps', ...wanted]);
   }
   return prefix;
 }
