@@ -43,7 +43,11 @@ export async function bundleSdks(common: BuildOptions): Promise<Metafile> {
     // The packages' ES modules let the unused commands be left out.
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__filename' },
+    define: {
+      'import.meta.url': '__filename',
+      // The warning is about later releases of the SDK, and this one is fixed by the lock file.
+      'process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED': '"true"',
+    },
     minify: true,
     write: false,
     metafile: true,

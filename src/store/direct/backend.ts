@@ -39,6 +39,8 @@ export interface Backend {
 /** A backend adds what its write needs, such as an ETag or the object's metadata. */
 export interface Reading {
   readonly bytes: Buffer;
+  /** What a report should say about the storage, in whole sentences. */
+  readonly notice?: string;
 }
 
 export interface Lock {

@@ -15,6 +15,7 @@ const BACKENDS: Record<string, () => Promise<{ connect: Connect }>> = {
   gcs: () => import('../gcs'),
   http: () => import('../http'),
   remote: () => import('../hcp'),
+  s3: () => import('../s3'),
 };
 
 export interface DirectRequest extends StoreOptions {
@@ -58,6 +59,7 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
   function store(workspace: string): Store {
     const source = workspace === 'default' ? root : `${root} (${workspace})`;
     const [remote, explain] = [backend.state(workspace), explainFor(source)];
+    const notices: string[] = [];
     const earlierVersions = async () => {
       const versions = await explain(async () => (await remote.earlierVersions?.()) ?? []);
       return versions.map((version) => ({ ...version, read: () => explain(() => version.read()) }));
@@ -66,8 +68,10 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
       source,
       workspace,
       backend: { type, key },
+      notices,
       async read() {
         const reading = await explain(() => remote.read());
+        notices.splice(0, notices.length, ...(reading?.notice ? [`${source}: ${reading.notice}`] : []));
         return reading?.bytes.length ? reading.bytes : undefined;
       },
       async writer() {

@@ -68,6 +68,12 @@ export class Settings {
     return values && new Settings(values, this.env, `${this.prefix}${name}.`);
   }
 
+  blocks(name: string): Settings[] {
+    const blocks = this.has(name) ? [this.values[name]].flat() : [];
+    if (!blocks.every(isObject)) throw this.invalid(name, 'an object');
+    return blocks.map((values) => new Settings(values, this.env, `${this.prefix}${name}.`));
+  }
+
   /** A setting that is not known here might change where the state is, or who may read it. */
   allowOnly(names: readonly string[]): this {
     const unknown = Object.keys(this.values).find((name) => this.has(name) && !names.includes(name));

@@ -1,0 +1,109 @@
+// The s3 backend.
+import { posix } from 'node:path';
+import { unique } from '../../support/collections';
+import { DoctorError } from '../../support/errors';
+import type { BackendContext, Connect, Reading, RemoteState } from '../direct/backend';
+import { bucketOf, type S3Object } from './bucket';
+import { failsTo } from './failures';
+import { listKeys, listVersions } from './listing';
+import { holderOf, lockFile, takeLocks } from './locks';
+import { loadProfiles } from './profiles';
+import { S3Client } from './sdk';
+import { addressOf, clientOptions, type ServiceAddress } from './services';
+import { type Session, signIn } from './sign-in';
+import { digestOf, type StateObject, writeState } from './write';
+
+/** Those of Terraform and of OpenTofu. */
+const SETTINGS = `bucket key workspace_key_prefix region use_lockfile dynamodb_table acl encrypt kms_key_id
+  sse_customer_key state_tags lock_tags skip_s3_checksum endpoints endpoint dynamodb_endpoint iam_endpoint sts_endpoint
+  sts_region use_path_style force_path_style use_fips_endpoint use_dualstack_endpoint custom_ca_bundle insecure http_proxy
+  https_proxy no_proxy max_retries retry_mode access_key secret_key token profile shared_config_files
+  shared_credentials_file shared_credentials_files assume_role assume_role_with_web_identity role_arn session_name
+  external_id assume_role_duration_seconds assume_role_policy assume_role_policy_arns assume_role_tags
+  assume_role_transitive_tag_keys allowed_account_ids forbidden_account_ids ec2_metadata_service_endpoint
+  ec2_metadata_service_endpoint_mode skip_credentials_validation skip_metadata_api_check skip_region_validation
+  skip_requesting_account_id`.split(/\s+/);
+
+const USUAL_PREFIX = 'env:';
+
+export const connect: Connect = async (context) => {
+  const { settings } = context;
+  settings.allowOnly(SETTINGS).block('endpoints')?.allowOnly(['s3', 'dynamodb', 'sts', 'iam', 'sso']);
+  const [name, key] = [settings.required('bucket'), settings.required('key')];
+  const prefix = settings.isEmptyText('workspace_key_prefix')
+    ? ''
+    : (settings.text('workspace_key_prefix') ?? USUAL_PREFIX);
+  const profiles = await loadProfiles(context);
+  const address = addressOf('s3', context, profiles);
+  const session = await signIn(context, profiles);
+  const bucket = bucketOf(clientFor(address, session, context), settings);
+  const table = settings.text('dynamodb_table');
+  const entryOf =
+    table && (await import('./table')).tableAt(table, addressOf('dynamodb', context, profiles), session, context);
+
+  return {
+    async workspaces() {
+      const start = prefix && `${prefix}/`;
+      // Many roots keep their states in one bucket, and one listing serves them all.
+      const keys = await context.once(['s3 keys', address, session.key, name, start], () => listKeys(bucket, start));
+      const named = keys.flatMap((listed) => {
+        const [, workspace, rest] = /^([^/]+)\/(.*)$/s.exec(listed.slice(start.length)) ?? [];
+        return workspace && rest === key ? workspace : [];
+      });
+      return unique(['default', ...named.sort()]);
+    },
+    state(workspace) {
+      const objectKey = workspace === 'default' ? key : posix.join(prefix, workspace, key);
+      const entry = entryOf ? entryOf(`${name}/${objectKey}`) : undefined;
+      const file = settings.flag('use_lockfile') && lockFile(bucket, objectKey, settings.map('lock_tags'));
+      const places = [file, entry?.lock].flatMap((place) => place || []);
+      const state = { bucket, key: objectKey, entry, tags: settings.map('state_tags') };
+      return {
+        identity: [serverOf(address), name, objectKey],
+        sharesKey: workspace !== 'default' && prefix !== USUAL_PREFIX,
+        hasPrecondition: true,
+        read: () => readState(state),
+        lock: places.length > 0 ? (info) => takeLocks(places, { ...info, Path: `${name}/${objectKey}` }) : undefined,
+        write: (bytes, replaced, lock) => writeState(state, bytes, replaced, Boolean(lock)),
+        earlierVersions: () => listVersions(bucket, objectKey),
+        heldLock: () => holderOf(places),
+      } satisfies RemoteState<S3Object>;
+    },
+  };
+};
+
+function clientFor(address: ServiceAddress, session: Session, context: BackendContext): S3Client {
+  const { settings } = context;
+  const forcePathStyle = settings.flag('use_path_style') ?? settings.flag('force_path_style') ?? false;
+  const options = {
+    credentials: session.credentials,
+    forcePathStyle,
+    // The one checksum that Terraform sends is added with each put. Many S3-compatible servers refuse the others.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+    expectContinueHeader: false,
+    disableS3ExpressSessionAuth: false,
+    useArnRegion: false,
+  } as const;
+  const create = () => new S3Client({ ...clientOptions(address, context), ...options });
+  return context.once(['s3', address, session.key, forcePathStyle], create);
+}
+
+/** AWS has one set of bucket names for all its usual regions, and another for China and for GovCloud. */
+const serverOf = ({ endpoint, region }: ServiceAddress): string =>
+  endpoint ? new URL(endpoint).host + new URL(endpoint).pathname : (/^(cn|us-gov)-/.exec(region)?.[0] ?? 'aws');
+
+async function readState({ bucket, key, entry }: StateObject): Promise<(S3Object & Reading) | undefined> {
+  // Terraform too reads on if it cannot get the digest.
+  const expected = entry?.readDigest().catch(() => undefined);
+  const object = await bucket.get(key).catch(failsTo('read the state'));
+  const digest = await expected;
+  if (digest && !object) {
+    throw new DoctorError('the state is missing from the bucket, although DynamoDB holds a digest for it.');
+  }
+  if (!object || !digest || digest === digestOf(object.bytes)) return object;
+  const notice =
+    'the digest in DynamoDB does not match the state, so Terraform will refuse to read it. Unless a run was saving ' +
+    `just then, make sure that the state is the right one, and set the digest to ${digestOf(object.bytes)}.`;
+  return { ...object, notice };
+}

@@ -1,0 +1,1 @@
+export { fromHttp, fromLoginCredentials, fromSSO } from '@aws-sdk/credential-providers';
