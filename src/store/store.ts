@@ -24,6 +24,8 @@ export interface Store {
   earlierVersions?(): Promise<StoredVersion[]>;
   /** Who holds the lock now. Takes no lock and changes nothing. */
   heldLock?(): Promise<LockHolder | undefined>;
+  /** Set for HCP Terraform. Whether its plans run there or on an agent, and not on this machine. */
+  runsRemotely?(): Promise<boolean>;
 }
 
 export interface StoredVersion {

@@ -72,4 +72,5 @@ export interface RemoteState<R extends Reading = Reading, L extends Lock = Lock>
   /** Newest first, without the current one. */
   earlierVersions?(): Promise<StoredVersion[]>;
   heldLock?(): Promise<LockHolder | undefined>;
+  runsRemotely?(): Promise<boolean>;
 }

@@ -80,6 +80,7 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
       },
       earlierVersions: remote.earlierVersions && earlierVersions,
       heldLock: remote.heldLock && (() => explain(async () => remote.heldLock?.())),
+      runsRemotely: remote.runsRemotely && (() => explain(async () => (await remote.runsRemotely?.()) ?? false)),
     };
   }
   return { key, workspaces: () => explainFor(root)(() => backend.workspaces()), store };

@@ -106,9 +106,12 @@ const requestHandler = (client: HttpClient) => ({
       url: new URL(`${protocol}//${hostname}${port ? `:${port}` : ''}`),
       path: [path, buildQueryString(query)].filter(Boolean).join('?'),
       headers,
-      body: body === undefined || Buffer.isBuffer(body) ? body : Buffer.from(body),
+      body: body === undefined ? undefined : bytesOf(body),
     });
     const stream = Readable.from([answer.body], { objectMode: false });
     return { response: { statusCode: answer.status, headers: answer.headers, body: stream } };
   },
 });
+
+const bytesOf = (body: string | Uint8Array): Buffer =>
+  typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.byteLength);
