@@ -19,10 +19,9 @@ export function compare(before: PlanOutcome | undefined, after: PlanOutcome): Di
   const changes = after.changes
     .filter(({ action }) => action !== 'create')
     .flatMap((change) => {
-      const old = oldChanges.get(change.address);
-      if (old) return whatIsNew(old, change) ?? [];
-      if (!before || before.planned.has(change.address)) return change;
-      return { ...change, doubt: change.doubt ?? NOT_COMPARED };
+      const added = whatIsNew(oldChanges.get(change.address) ?? [], change);
+      if (!added || !before || before.planned.has(change.address)) return added ?? [];
+      return { ...added, doubt: added.doubt ?? NOT_COMPARED };
     });
   return {
     changes,

@@ -49,6 +49,7 @@ export function withPlanFindings(
       provider,
       ranges: version && wording.severity === 'error' ? [{ introduced: version, last: version }] : [],
       patch: undefined,
+      failedReplay: rule !== PLAN_RULES.invalid && wording.severity === 'error',
     });
   }
 

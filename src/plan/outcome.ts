@@ -36,11 +36,26 @@ export interface Failure {
   readonly location?: Location;
   /** Terraform planned nothing that depends on it. */
   readonly endsPlan?: boolean;
+  /** The proxy's call that failed, for whoever wants to try it again. */
+  readonly call?: object;
+}
+
+/** Why something could not be planned. It is a gap in the coverage, and no finding. */
+export interface Excuse {
+  /** A clause. */
+  readonly reason: string;
+  /** A sentence. */
+  readonly remedy: string;
+}
+
+export interface Skipped extends Excuse {
+  readonly address: string;
 }
 
 export interface PlanOutcome {
   readonly changes: readonly Change[];
   readonly failures: readonly Failure[];
+  readonly skipped?: readonly Skipped[];
   /** The addresses of the stored instances that were planned without a failure. */
   readonly planned: ReadonlySet<string>;
 }

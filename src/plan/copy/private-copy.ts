@@ -1,0 +1,68 @@
+// The copy of a root that a forecast plans. Nothing that Terraform does there reaches the user's files or backend.
+import { realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { blocksOf } from '../../evidence/configuration/module-files';
+import type { State } from '../../state/model';
+import type { Environment } from '../../support/environment';
+import type { UserCli } from '../../terraform/user-cli';
+import { type InstalledModule, installedModules } from '../modules';
+import { disconnect } from './disconnect';
+import { getModules, levelsClimbed, localFolders, reuseModules } from './install-modules';
+import type { Overlay } from './overlay';
+
+/** What Terraform keeps in a root for itself, and tests, whose modules it would install too. */
+export const isWorkingFile = (name: string): boolean =>
+  /^\.terraform(\.lock\.hcl|\.tfstate\.lock\.info)?$|^(terraform|errored)\.tfstate|\.(tf|tofu)test\.(hcl|json)$/.test(
+    name,
+  );
+
+/** A root's files, as they show in the overlay. */
+export interface ShownRoot {
+  readonly folder: string;
+  /** The user's own file for one in the overlay. */
+  originalOf(file: string): string;
+  /** `TF_VAR_` variables that something other than the user's environment gives. */
+  readonly variables?: Environment;
+  /** The variables whose values are only stand-ins. */
+  readonly mocked?: readonly string[];
+}
+
+export interface PrivateCopy extends ShownRoot {
+  readonly overlay: Overlay;
+  readonly modules: readonly InstalledModule[];
+  /** What `import` blocks point at, without keys. */
+  readonly imported: readonly string[];
+  readonly workspace: string;
+}
+
+export function showRoot(overlay: Overlay, root: string): ShownRoot {
+  const real = realpathSync.native(root);
+  const folders = localFolders(real);
+  const levels = levelsClimbed(folders);
+  const folder = overlay.show(real, levels, isWorkingFile);
+  for (const module of folders.slice(1)) overlay.show(module, levels);
+  reuseModules(real, folder);
+  return { folder, originalOf: (file) => join(root, relative(folder, file)) };
+}
+
+export interface CopySettings {
+  readonly state: State;
+  readonly workspace: string | undefined;
+  readonly cli: UserCli;
+  /** The user's, for downloading modules. */
+  readonly env: Environment;
+}
+
+export async function makePrivate(overlay: Overlay, root: ShownRoot, settings: CopySettings): Promise<PrivateCopy> {
+  const { state, workspace = 'default', cli, env } = settings;
+  const dataFolder = join(root.folder, '.terraform');
+  let modules = await installedModules(root.folder, dataFolder);
+  if (blocksOf(modules[0]?.files ?? [], 'module', 1).length > 0) {
+    await getModules(overlay, root.folder, cli, env);
+    modules = await installedModules(root.folder, dataFolder);
+  }
+  const imported = disconnect(overlay, modules, state, root.originalOf);
+  const place = workspace === 'default' ? [] : ['terraform.tfstate.d', encodeURIComponent(workspace)];
+  overlay.write(join(root.folder, ...place, 'terraform.tfstate'), state.resources.length > 0 ? state.bytes : '');
+  return { ...root, overlay, modules, imported, workspace };
+}

@@ -1,0 +1,85 @@
+import type { Depth } from '../diagnose/depth';
+import type { Examination, ExaminationContext, ProviderInUse } from '../diagnose/diagnose';
+import { Installer, type InstallOptions } from '../provider/install/installer';
+import type { State } from '../state/model';
+import { unique } from '../support/collections';
+import { DoctorError } from '../support/errors';
+import { withPlanFindings } from './findings';
+import { EXCUSES } from './offline/excuses';
+import { type Forecast, forecast, type Tools } from './offline/forecast';
+import type { VariableOptions } from './offline/invocation';
+import { wholeRoot } from './offline/not-planned';
+import { Pools } from './offline/pools';
+
+export interface ForecastOptions extends InstallOptions, VariableOptions {
+  /** How long a provider may take over one call, in seconds. Default 30. */
+  readonly replayTimeout?: number;
+  readonly showProviderOutput?: boolean;
+}
+
+type IsWanted = (inUse: ProviderInUse) => boolean;
+
+/** Adds what the first plan after the bump will show. */
+export class Forecaster implements Depth {
+  readonly kind = 'plan';
+  private readonly tools: Tools;
+  private readonly begun = new WeakMap<State, Promise<Forecast | undefined>>();
+
+  constructor(private readonly options: ForecastOptions) {
+    const installer = new Installer(options);
+    this.tools = { installer, pools: new Pools(installer.cache, options.replayTimeout ?? 30), options };
+  }
+
+  /** The same depth, with the forecast running beside it. Most of the time of both goes on starting providers. */
+  beside(depth: Depth): Depth {
+    return {
+      kind: depth.kind,
+      close: () => depth.close(),
+      deepen: (examination, context, isWanted) => {
+        const running = this.run(examination, context, isWanted);
+        // `deepen` awaits it, and deals with its failure.
+        running.catch(() => {});
+        this.begun.set(examination.state, running);
+        return depth.deepen(examination, context, isWanted);
+      },
+    };
+  }
+
+  async deepen(examination: Examination, context: ExaminationContext, isWanted: IsWanted): Promise<Examination> {
+    const running = this.begun.get(examination.state) ?? this.run(examination, context, isWanted);
+    this.begun.delete(examination.state);
+    try {
+      const result = await running;
+      if (!result) return examination;
+      const { difference, plannedCount, notPlanned, notices = [], replacedOrDestroyed } = result;
+      return {
+        ...examination,
+        ...(difference && { findings: withPlanFindings(examination, difference, this.options.showProviderOutput) }),
+        planned: { instances: plannedCount, by: 'forecast' },
+        notPlanned,
+        ...(replacedOrDestroyed && { replacedOrDestroyed }),
+        notices: [...(examination.notices ?? []), ...notices],
+      };
+    } catch (error) {
+      if (!(error instanceof DoctorError)) throw error;
+      // Replay has already said it, if a provider cannot be had.
+      if (examination.error?.includes(error.message)) return examination;
+      return { ...examination, error: unique([examination.error, error.message].filter(Boolean)).join('\n') };
+    }
+  }
+
+  close(): void {
+    this.tools.pools.close();
+  }
+
+  private async run(
+    examination: Examination,
+    context: ExaminationContext,
+    isWanted: IsWanted,
+  ): Promise<Forecast | undefined> {
+    const { providers } = examination;
+    if (providers.length > 0 && !providers.some(isWanted)) return undefined;
+    if (!context.files.exist) return { plannedCount: 0, notPlanned: [wholeRoot(EXCUSES.noConfiguration)] };
+    return forecast(examination, context, this.tools);
+  }
+}

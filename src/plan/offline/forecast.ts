@@ -1,0 +1,146 @@
+// The forecast of one state: plan at the new versions, plan at the old ones if that shows anything, and compare.
+import type { Examination, ExaminationContext } from '../../diagnose/diagnose';
+import type { NotPlanned } from '../../diagnose/report';
+import { judgedVersion, oldVersion } from '../../evidence/provider-versions';
+import type { Installer, InstallOptions } from '../../provider/install/installer';
+import { listOf } from '../../support/words';
+import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
+import { compare, type Difference } from '../compare';
+import { Overlay } from '../copy/overlay';
+import { makePrivate, type PrivateCopy, showRoot } from '../copy/private-copy';
+import { providersNeeded } from '../modules';
+import type { PlanOutcome } from '../outcome';
+import { cliFor } from './choose-cli';
+import { type VariableOptions, variableArguments, variableNameOf } from './invocation';
+import { notPlannedOf, wholeRoot } from './not-planned';
+import { type OfflineOutcome, planOffline } from './offline-plan';
+import type { Lease, Pools } from './pools';
+
+const NO_OLD_VERSION = 'There is no old version to compare with, so this may be a change of your own.';
+
+export interface Tools {
+  readonly installer: Installer;
+  readonly pools: Pools;
+  readonly options: InstallOptions & VariableOptions;
+}
+
+export interface Forecast extends Pick<Examination, 'notices'> {
+  readonly replacedOrDestroyed?: ReadonlySet<string>;
+  readonly difference?: Difference;
+  readonly plannedCount: number;
+  readonly notPlanned: readonly NotPlanned[];
+}
+
+interface Versions {
+  readonly provider: Provider;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+}
+
+export async function forecast(examination: Examination, context: ExaminationContext, tools: Tools): Promise<Forecast> {
+  const { state } = examination;
+  const { env, binary, onProgress } = tools.options;
+  const cli = cliFor(context, binary, env);
+  const overlay = new Overlay();
+  try {
+    onProgress?.(`Copying ${context.root}`);
+    const root = showRoot(overlay, context.root);
+    const copy = await makePrivate(overlay, root, { state, workspace: context.store?.workspace, cli, env });
+    const versions = versionsOf(providersNeeded(copy.modules, state), examination, context);
+    const unknown = versions.filter(({ after }) => !after).map(({ provider }) => displayName(provider));
+    if (unknown.length > 0) {
+      const reason = `no lock file gives the version of ${listOf(unknown)}, so nothing was planned`;
+      const remedy = 'Commit the lock file that `terraform init` writes, or name each version with --provider.';
+      return { plannedCount: 0, notPlanned: [wholeRoot({ reason, remedy })] };
+    }
+    const planAt = (side: 'before' | 'after'): Promise<OfflineOutcome> =>
+      withLeases(versions, side, copy, context, tools, (leases) => {
+        const status = `Planning ${context.root} at the ${side === 'after' ? 'new' : 'old'} versions`;
+        onProgress?.(status);
+        return planOffline({
+          copy,
+          state,
+          leases,
+          cli: cli.path,
+          env,
+          variableArguments: variableArguments(copy, context.root, tools.options),
+          onProgress: (done) => onProgress?.(`${status}: ${done} of ${state.instanceCount}`),
+        });
+      });
+
+    const bumped = versions.filter(({ before, after }) => before && before !== after).map(({ provider }) => provider);
+    const after = await planAt('after');
+    const before = bumped.length > 0 && isWorthComparing(after) ? await planAt('before') : undefined;
+    const difference = bumped.length > 0 ? blamedOn(bumped, compare(before, after)) : withoutOldVersion(after);
+    const given = (tools.options.var ?? []).map(variableNameOf);
+    const mocked = (copy.mocked ?? []).filter((name) => !given.includes(name));
+    const lost = after.changes.filter(({ action, doubt }) => !doubt && (action === 'replace' || action === 'destroy'));
+    const notice = `The forecast of ${context.root} had no old version to compare with. Name one with --from, or the new one with --provider.`;
+    return {
+      difference,
+      plannedCount: after.planned.size,
+      notPlanned: notPlannedOf({ state, outcome: after, imported: copy.imported, mocked, ...difference }),
+      replacedOrDestroyed: new Set(lost.map(({ address }) => address)),
+      notices: bumped.length > 0 ? [] : [notice],
+    };
+  } finally {
+    overlay.remove();
+  }
+}
+
+function versionsOf(needed: readonly Provider[], { providers }: Examination, context: ExaminationContext): Versions[] {
+  // The rules know a provider by the address that the state or the lock file gives it.
+  const known = needed.map((one) => providers.find(({ provider }) => isSameProvider(provider, one))?.provider ?? one);
+  return [...new Set(known)].map((provider) => {
+    const judged = providers.find((inUse) => inUse.provider === provider)?.judged;
+    const after = (judged ?? judgedVersion(provider, context.choices, context.evidence))?.version.text;
+    return { provider, before: oldVersion(provider, context)?.text, after };
+  });
+}
+
+async function withLeases<T>(
+  versions: readonly Versions[],
+  side: 'before' | 'after',
+  copy: PrivateCopy,
+  context: ExaminationContext,
+  { installer, pools }: Tools,
+  work: (leases: Map<Provider, Lease>) => Promise<T>,
+): Promise<T> {
+  const leases = new Map<Provider, Lease>();
+  const results = await Promise.allSettled(
+    versions.map(async (version) => {
+      const installed = await installer.install(version.provider, (version[side] ?? version.after) as string, context);
+      leases.set(version.provider, await pools.lease(installed, copy.folder));
+    }),
+  );
+  try {
+    const failed = results.find((result) => result.status === 'rejected');
+    if (failed) throw failed.reason;
+    return await work(leases);
+  } finally {
+    for (const lease of leases.values()) lease.release();
+  }
+}
+
+/** Updates of attributes that the state lacks are only notes, and are not worth a second plan. */
+const isWorthComparing = ({ failures, changes }: PlanOutcome): boolean =>
+  failures.length > 0 || changes.some(({ action, doubt }) => action !== 'create' && !(doubt && action === 'update'));
+
+/** What changes in another provider's objects is still the doing of the one that was bumped. */
+function blamedOn(bumped: readonly Provider[], { changes, failures, failedBefore }: Difference): Difference {
+  const blame = <T extends { provider?: Provider }>(item: T): T => ({
+    ...item,
+    provider: bumped.find((one) => item.provider && isSameProvider(one, item.provider)) ?? bumped[0],
+  });
+  return { changes: changes.map(blame), failures: failures.map(blame), failedBefore };
+}
+
+/** An invalid line or a crash blocks the plan, whatever brought it. Other errors may come from being offline. */
+function withoutOldVersion(outcome: PlanOutcome): Difference {
+  const { changes, failures } = compare(undefined, outcome);
+  return {
+    changes: changes.map((change) => ({ ...change, doubt: change.doubt ?? NO_OLD_VERSION })),
+    failures: failures.filter(({ kind }) => kind !== 'error'),
+    failedBefore: failures.filter(({ kind }) => kind === 'error'),
+  };
+}

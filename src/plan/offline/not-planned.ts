@@ -1,0 +1,66 @@
+// All that a forecast left out, each with its reason. Two plans that fail alike differ in nothing, and are no pass.
+import type { NotPlanned } from '../../diagnose/report';
+import type { State } from '../../state/model';
+import { groupBy, unique } from '../../support/collections';
+import { listOf } from '../../support/words';
+import { type Excuse, type Failure, type Skipped, withoutKeys } from '../outcome';
+import { EXCUSES } from './excuses';
+import type { OfflineOutcome } from './offline-plan';
+
+export interface Leftovers {
+  readonly state: State;
+  readonly outcome: OfflineOutcome;
+  /** Failures that are not the bump's doing. */
+  readonly failedBefore: readonly Failure[];
+  readonly imported: readonly string[];
+  readonly mocked: readonly string[];
+}
+
+const variables = (names: readonly string[]): string => `variable${names.length > 1 ? 's' : ''} ${listOf(names)}`;
+
+export const wholeRoot = (excuse: Excuse): NotPlanned => ({ ...excuse, addresses: [] });
+
+export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }: Leftovers): NotPlanned[] {
+  const { unsetVariables, reached, changes, failures, isOk } = outcome;
+  const skipped: Skipped[] = [
+    ...(outcome.skipped ?? []),
+    ...failedBefore.map(failedAnyway),
+    ...changes
+      .filter(({ action, address }) => action === 'create' && imported.includes(withoutKeys(address)))
+      .map(({ address }) => ({ address, ...EXCUSES.pendingImport })),
+  ];
+  const whole: Excuse[] = [];
+  if (mocked.length > 0) {
+    whole.push({
+      reason: `Terragrunt gives only a mock for the ${variables(mocked)}`,
+      remedy: 'Give the real values with --var or --var-file.',
+    });
+  }
+  if (unsetVariables.length > 0) {
+    whole.push({
+      reason: `no value is set for the ${variables(unsetVariables)}, so the configuration was only validated`,
+      remedy: 'Give the values with --var, --var-file or TF_VAR_NAME.',
+    });
+  } else if (!isOk) {
+    const named = new Set([...skipped, ...failures].flatMap(({ address }) => address));
+    const unreached = state.resources
+      .filter(({ mode }) => mode === 'managed')
+      .flatMap(({ instances }) => instances.map(({ address }) => address))
+      .filter((address) => !reached.has(address) && !named.has(address) && !named.has(withoutKeys(address)));
+    skipped.push(...unreached.map((address) => ({ address, ...EXCUSES.unreached })));
+  }
+  const groups = [...groupBy(skipped, ({ reason }) => reason).values()].map((group) => {
+    const [{ reason, remedy }] = group;
+    return { reason, remedy, addresses: unique(group.map(({ address }) => address).filter(Boolean)).sort() };
+  });
+  return [...whole.map(wholeRoot), ...groups];
+}
+
+function failedAnyway({ address, title, location }: Failure): Skipped {
+  const where = !address && location ? ` at ${location.file}:${location.line}` : '';
+  return {
+    address,
+    reason: `the plan fails without the bump too (${title}${where})`,
+    remedy: 'If a real plan fails too, mend that first. If not, run `tfdoctor plan` with credentials.',
+  };
+}
