@@ -1,7 +1,7 @@
 // Prints a report in the formats asked for, and sets the exit status.
-import { writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { isAtLeast, type Report, type Severity } from '../diagnose/report';
-import { type Format, renderReport } from '../report/formats';
+import { type Format, renderInPieces, renderReport } from '../report/formats';
 import { errorsOf } from '../report/summary';
 import { PLAIN } from '../report/terminal';
 import { attempt, DoctorError, describeError } from '../support/errors';
@@ -37,15 +37,19 @@ export async function emitReport(
   for (const error of errors) complain(error);
   const wasExamined = report.targets.some(({ serial, noState }) => serial !== undefined || noState);
   if (flags.format !== 'text' || wasExamined || errors.length === 0) {
-    print(await renderReport(report, flags.format, lookOf(1, flags.verbose)));
+    for (const piece of await renderInPieces(report, flags.format, lookOf(1, flags.verbose))) print(piece);
   }
   await checkOutputs(
     flags,
     report.targets.map(({ source }) => source),
   );
   for (const { format, file } of flags.output ?? []) {
-    const text = await renderReport(report, format, { ...PLAIN, verbose: flags.verbose ?? false });
-    attempt(`write ${file}`, () => writeFileSync(file, text));
+    const pieces = await renderInPieces(report, format, { ...PLAIN, verbose: flags.verbose ?? false });
+    attempt(`write ${file}`, () => {
+      const descriptor = openSync(file, 'w');
+      for (const piece of pieces) writeFileSync(descriptor, piece);
+      closeSync(descriptor);
+    });
   }
   if (flags.comment) await comment(report, flags.comment === true ? '' : flags.comment);
   const { failOn } = flags;

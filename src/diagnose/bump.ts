@@ -1,4 +1,4 @@
-import { judgedVersion } from '../evidence/provider-versions';
+import { judgedVersion, oldVersion } from '../evidence/provider-versions';
 import { isSameProvider, type Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
 import type { Examination, ExaminationContext } from './diagnose';
@@ -19,6 +19,6 @@ export const isPending = ({ from, to }: Bump): boolean =>
 export function bumpOf(provider: Provider, { providers }: Examination, context: ExaminationContext): Bump {
   const to = providers.find((inUse) => isSameProvider(inUse.provider, provider))?.judged?.version;
   const locked = judgedVersion(provider, [], context.evidence)?.version;
-  const from = context.beforeBump ? judgedVersion(provider, [], context.beforeBump)?.version : locked;
+  const from = oldVersion(provider, context);
   return { from, to, isProposed: isPending({ from: locked, to, isProposed: false }) };
 }

@@ -49,7 +49,7 @@ export async function publisher(
       lockLine(traced) ??
       configuration?.requirements.find((entry) => provider && isSameProvider(entry.provider, provider))?.location ??
       draft.location ??
-      blocks.get(finding.address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '')) ??
+      (configuration && blocks.get(finding.address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, ''))) ??
       fallback
     );
   };

@@ -1,3 +1,7 @@
 // Loaded on demand: node:crypto alone costs a tenth of a small check.
-export const sha256 = (data: string | Uint8Array): string =>
-  (require('node:crypto') as typeof import('node:crypto')).createHash('sha256').update(data).digest('hex');
+let crypto: typeof import('node:crypto') | undefined;
+
+export function sha256(data: string | Uint8Array): string {
+  crypto ??= require('node:crypto') as typeof import('node:crypto');
+  return crypto.hash('sha256', data);
+}

@@ -70,3 +70,12 @@ test('Markdown fits a comment, whatever there is to say', async () => {
   expect(Buffer.byteLength(markdown)).toBeLessThan(32_768);
   expect(markdown).toMatch(/more sections did not fit.*\n\n3,000 errors/);
 });
+
+test('a long JSON report is the same as if it were made in one piece', async () => {
+  const { targets } = await check({ targets: [estate()], recursive: true });
+  const many = (length) =>
+    Array.from({ length }, () => ({ ...targets[0].findings[0], detail: '\n      "findings": 0,' }));
+  const lists = [{ findings: many(250), patched: many(101) }, { findings: many(3) }, { findings: many(200) }];
+  const report = { reportVersion: 1, targets: lists.map((list) => ({ ...targets[0], ...list })) };
+  expect(await renderReport(report, 'json')).toBe(`${JSON.stringify(report, null, 2)}\n`);
+});
