@@ -2,11 +2,14 @@
 
 import { StatusError } from '../provider/grpc';
 import { PluginDied } from '../provider/plugin';
-import { type Diagnostic, firstError } from '../provider/protocol';
-import type { RunningProvider, Upgrade } from '../provider/provider';
+import { type Diagnostic, firstError, type IdentitySchema } from '../provider/protocol';
+import type { RunningProvider, Upgrade, UpgradeReply } from '../provider/provider';
+import type { ResourceSchema } from '../provider/schema';
 import { type Panic, parsePanic } from '../support/go-panic';
 import type { Path } from '../support/json';
-import { failed, type Outcome, unchecked } from './outcome';
+import { identityType } from './identity';
+import { failed, type Outcome, PASSED, unchecked } from './outcome';
+import { flawOf } from './result';
 import { safeTitle } from './redact';
 
 const MOST_FRAMES = 2;
@@ -20,19 +23,30 @@ export interface Attempt {
   readonly outcome: Outcome;
   /** The process ended. If other calls were under way, any of them may be to blame. */
   readonly hasDied?: boolean;
+  readonly hasHung?: boolean;
 }
 
 export async function attemptUpgrade(provider: RunningProvider, request: Upgrade): Promise<Attempt> {
   try {
-    const { diagnostics, value } = await provider.upgrade(request);
-    const error = firstError(diagnostics);
-    return { outcome: error ? outcomeOfError(error, request) : { status: 'passed', value } };
+    const reply = await provider.upgrade(request);
+    const error = firstError(reply.diagnostics);
+    return { outcome: error ? outcomeOfError(error, request) : await outcomeOfResult(reply, provider, request) };
   } catch (error) {
-    if (error instanceof PluginDied) return { outcome: outcomeOfDeath(error, request), hasDied: true };
+    if (error instanceof PluginDied) return { outcome: outcomeOfDeath(error, request), hasDied: true, hasHung: error.hasHung };
     if (error instanceof StatusError)
       return { outcome: unchecked(`the provider refused the call (gRPC status ${error.status})`) };
     throw error;
   }
+}
+
+async function outcomeOfResult(reply: UpgradeReply, provider: RunningProvider, request: Upgrade): Promise<Outcome> {
+  if ('identity' in reply) {
+    const type = identityType((await provider.identitySchemaOf(request.type)) as IdentitySchema);
+    const flaw = flawOf(reply.identity?.value, { type });
+    return flaw ? failed({ kind: 'identity', title: flaw.title, path: ['identity', ...(flaw.path ?? [])] }) : PASSED;
+  }
+  const flaw = flawOf(reply.value, provider.schemaOf(request.type) as ResourceSchema);
+  return flaw ? failed({ kind: 'error', ...flaw }) : { status: 'passed', value: reply.value };
 }
 
 function outcomeOfError({ summary, detail, path }: Diagnostic, request: Upgrade): Outcome {

@@ -1,13 +1,14 @@
-// Each panic costs a restart. So once several instances have died alike, others that hold nothing new are not run.
+// Each panic costs a restart. So once several instances have stopped the provider in the same way, this predicts
+// that others which hold nothing new will too.
 
 import type { Upgrade } from '../provider/provider';
 import { remember } from '../support/collections';
 import { isEmpty, isObject, type Json, type Path } from '../support/json';
 import { causeKey, type Outcome, unchecked } from './outcome';
 
-/** That one value is fatal says nothing of another. That this many of one kind are does. */
+/** One fatal value says nothing about other values. This many of one kind suggest that the whole kind is fatal. */
 const ENOUGH_VALUES = 3;
-/** From here on the guilty attribute alone decides, and what that leaves open is not checked. */
+/** After this many, only the guilty attribute is compared. Instances that it does not explain are not checked. */
 const MOST_DEATHS = 30;
 const MOST_SURVIVORS = 100;
 
@@ -19,10 +20,10 @@ interface Trait {
 
 interface Cause {
   readonly outcome: Outcome;
-  /** By kind, the values that those who died of it held. */
+  /** The values, by kind, of the instances that caused this panic. */
   readonly held: Map<string, Set<string>>;
   deaths: number;
-  /** What is held in common does not explain it: an instance that got through holds nothing new either. */
+  /** An instance with the same kinds of values has passed, so these kinds do not explain the panic. */
   isRefuted: boolean;
   /** No instance that got through has such a value in the guilty attribute. */
   isGuiltShared?: boolean;
@@ -48,6 +49,11 @@ export class CrashHistory {
 
   recordSurvival(request: Upgrade): void {
     if (this.survivors.length < MOST_SURVIVORS) this.survivors.push(request);
+    const traits = this.causes.size > 0 ? traitsOf(request) : [];
+    for (const cause of this.causes.values()) {
+      cause.isRefuted ||= holdsNothingNew(traits, cause);
+      if (isGuilty(traits, cause)) cause.isGuiltShared = false;
+    }
   }
 
   /** Undefined if the instance has to be run. */
@@ -66,14 +72,16 @@ export class CrashHistory {
   }
 
   private sharesGuilt(traits: readonly Trait[], cause: Cause): boolean {
-    const path = cause.outcome.status === 'failed' && cause.outcome.failure.path;
-    const isGuilty = (all: readonly Trait[]): boolean => {
-      const there = path ? all.filter(({ kind }) => kind.startsWith(`${placeOf(path)} `)) : [];
-      return there.length > 0 && holdsNothingNew(there, cause);
-    };
-    cause.isGuiltShared ??= !this.survivors.some((survivor) => isGuilty(traitsOf(survivor)));
-    return cause.isGuiltShared && isGuilty(traits);
+    cause.isGuiltShared ??= !this.survivors.some((survivor) => isGuilty(traitsOf(survivor), cause));
+    return cause.isGuiltShared && isGuilty(traits, cause);
   }
+}
+
+/** Whether the attribute that shrinking blamed holds what it held in those that died. */
+function isGuilty(traits: readonly Trait[], cause: Cause): boolean {
+  const path = cause.outcome.status === 'failed' && cause.outcome.failure.path;
+  const there = path ? traits.filter(({ kind }) => kind.startsWith(`${placeOf(path)} `)) : [];
+  return there.length > 0 && holdsNothingNew(there, cause);
 }
 
 const holdsNothingNew = (traits: readonly Trait[], { held }: Cause): boolean =>

@@ -40,26 +40,22 @@ export function withFailure(
     return expected.map((traced) => {
       if (!same.includes(traced)) return traced;
       const chosen = patch ? (traced === same[0] ? patch : undefined) : traced.patch;
-      const finding: Finding = {
-        ...traced.finding,
-        severity: 'error',
-        confirmed: true,
-        providerOutput,
-        fix: fixOf(chosen),
-      };
+      // An instance that was not run confirms nothing.
+      const confirmation = isInferred ? {} : ({ severity: 'error', confirmed: true, providerOutput } as const);
+      const finding: Finding = { ...traced.finding, ...confirmation, fix: fixOf(chosen) };
       return { ...traced, finding, patch: chosen, failedReplay: true };
     });
   }
   const rule = REPLAY_RULES[failure.kind];
   const where = failure.frames?.length ? `, in ${failure.frames.join(', called from ')}` : '';
   const own = findingOf(rule, instance, failure.path ?? [], replayed, patch, {
-    severity: failure.isDoubtful ? 'warning' : 'error',
+    severity: failure.isDoubtful || isInferred ? 'warning' : 'error',
     message: sentences(
-      rule.message,
+      isInferred ? 'This instance was not run. The provider panicked on others that look like it.' : rule.message,
       `With ${replayed.name}: ${failure.title}${where}.`,
       failure.isDoubtful && 'The nil pointer may only be the client that replay does not configure.',
     ),
-    detail: sentences(failure.hint, isInferred && '(not run: others like it panicked)') || undefined,
+    detail: failure.hint,
     providerOutput,
   });
   return [...expected, { ...own, failedReplay: true }];

@@ -1,11 +1,10 @@
 // What Terraform itself does with a stored object before it asks the provider.
 
-import type { IdentitySchema } from '../provider/protocol';
 import type { RunningProvider, Upgrade } from '../provider/provider';
-import { type CtyType, memberType, misfitOf } from '../state/cty';
+import { type CtyType, memberType } from '../state/cty';
 import { editObject } from '../state/edit-object';
 import type { Instance } from '../state/model';
-import { isObject, type Json, type Path } from '../support/json';
+import type { Json, Path } from '../support/json';
 import { failed, type Outcome, unchecked } from './outcome';
 
 /** Equal for requests that go through the same upgraders. */
@@ -44,30 +43,4 @@ function findRemoved(value: Json | undefined, type: CtyType, path: Path, found: 
     if (!innerType) found.push([...path, key]);
     else if (typeof innerType !== 'string') findRemoved(inner, innerType, [...path, key], found);
   }
-}
-
-/** Like `prepare`, for the identity. Undefined if there is nothing to ask and nothing wrong. */
-export function prepareIdentity(instance: Instance, schema: IdentitySchema | undefined): Upgrade | Outcome | undefined {
-  const identity = instance.field('identity');
-  if (!isObject(identity)) return undefined;
-  const version = Number(instance.field('identity_schema_version') ?? 0);
-  const current = schema?.version ?? 0;
-  if (version > current) {
-    return failed({
-      kind: 'newer-schema',
-      title: `the state has identity version ${version}, the provider only ${current}`,
-    });
-  }
-  if (!schema) return undefined;
-  if (version < current) {
-    const json = Buffer.from(instance.rawJson(['identity']) as string);
-    return { type: instance.resource.type, version, stored: { json }, isIdentity: true };
-  }
-  for (const [name, value] of Object.entries(identity)) {
-    const type = schema.attributes.find((attribute) => attribute.name === name)?.type;
-    if (type && !misfitOf(value, JSON.parse(type))) continue;
-    const title = type ? 'an attribute has the wrong type' : 'it has an attribute that the provider does not know';
-    return failed({ kind: 'identity', title, path: ['identity', name] });
-  }
-  return undefined;
 }
