@@ -4,7 +4,15 @@ import type { Upgrade } from '../provider/provider';
 import { type CtyType, misfitOf } from '../state/cty';
 import type { Instance } from '../state/model';
 import { isObject } from '../support/json';
+import { OPENTOFU_REGISTRY, type Provider } from '../terraform/provider-address';
+import { compareTo, type Version } from '../terraform/version';
 import { failed, type Outcome } from './outcome';
+
+/** Which instances have their identity looked at. Identities came with Terraform 1.12, and OpenTofu 1.11 has none. */
+export function identityReader(provider: Provider, cliVersion: Version | undefined): (instance: Instance) => boolean {
+  if (cliVersion && compareTo(cliVersion, '1.12.0') < 0) return () => false;
+  return (instance) => instance.hasIdentity || provider.host !== OPENTOFU_REGISTRY;
+}
 
 /** The request to send, or the outcome if Terraform would send none. Undefined if all is well without one. */
 export function prepareIdentity(instance: Instance, schema: IdentitySchema | undefined): Upgrade | Outcome | undefined {

@@ -1,18 +1,12 @@
 import type { Depth } from '../diagnose/depth';
 import { type Examination, type ExaminationContext, isPatchable, type ProviderInUse } from '../diagnose/diagnose';
-import type { ReplayCoverage } from '../diagnose/report';
-import { type TracedFinding, withoutPatch } from '../diagnose/traced-finding';
-import { MOVED_BLOCK, typeAfterMoves } from '../evidence/configuration/moves';
+import { withoutPatch } from '../diagnose/traced-finding';
 import { type ExactChoice, parseChoice } from '../evidence/provider-versions';
-import { canCutNetwork } from '../provider/sandbox';
-import type { Instance } from '../state/model';
 import { groupBy } from '../support/collections';
 import { DoctorError } from '../support/errors';
-import { isSameProvider } from '../terraform/provider-address';
-import { type Replayed, withChanges, withFailure } from './findings';
-import type { Outcome } from './outcome';
+import { isSameProvider, programOf } from '../terraform/provider-address';
+import { type BySubject, replayProvider } from './replay-provider';
 import { type SessionOptions, Sessions } from './sessions';
-import { patchVia } from './via';
 
 export interface ReplayOptions extends SessionOptions {
   /** `SOURCE@VERSION` each: releases whose upgraders may repair what fails, oldest first. */
@@ -20,10 +14,6 @@ export interface ReplayOptions extends SessionOptions {
   /** Put all that a failing provider said into its finding. It may quote secrets. */
   readonly showProviderOutput?: boolean;
 }
-
-type BySubject = Map<TracedFinding['subject'], TracedFinding[]>;
-
-const lacksType = (outcome: Outcome): boolean => outcome.status === 'failed' && outcome.failure.kind === 'removed-type';
 
 /** Adds the real providers' verdicts to the rules'. */
 export class Replayer implements Depth {
@@ -50,7 +40,18 @@ export class Replayer implements Depth {
         .flatMap((resource) => resource.instances);
       if (instances.length === 0 || !isWanted(inUse)) return inUse;
       try {
-        const replay = await this.replayProvider(inUse, instances, bySubject, context);
+        if (!inUse.judged) throw unknownVersion(inUse, context.root);
+        const replay = await replayProvider({
+          provider: inUse.provider,
+          version: inUse.judged.version.text,
+          instances,
+          bySubject,
+          context,
+          sessions: this.sessions,
+          via: this.via.filter((via) => via.names(inUse.provider)),
+          showOutput: this.options.showProviderOutput ?? false,
+          onProgress: this.options.onProgress,
+        });
         return { ...inUse, coverage: { ...inUse.coverage, replay } };
       } catch (error) {
         if (!(error instanceof DoctorError)) throw error;
@@ -72,61 +73,9 @@ export class Replayer implements Depth {
   close(): void {
     this.sessions.close();
   }
+}
 
-  private async replayProvider(
-    { provider, judged, coverage }: ProviderInUse,
-    instances: readonly Instance[],
-    bySubject: BySubject,
-    context: ExaminationContext,
-  ): Promise<ReplayCoverage> {
-    const { files, root } = context;
-    if (!judged) {
-      const next = `Run \`terraform init\` in ${root}, or pass --provider ${coverage.provider}@VERSION.`;
-      throw new DoctorError(`cannot replay ${coverage.provider}: no lock file gives its version. ${next}`);
-    }
-    const version = judged.version.text;
-    const session = await this.sessions.open(provider, version, context);
-    const { name } = session.provider.settings;
-    const outcomes = await session.replayInstances(instances, (done, total) =>
-      this.options.onProgress?.(`Replaying ${name}: ${done} of ${total}`),
-    );
-    const viaHere = outcomes.some(({ status }) => status === 'failed')
-      ? this.via.filter((via) => via.names(provider))
-      : [];
-    const steppingReleases = await Promise.all(
-      viaHere.map((via) => this.sessions.open(provider, via.version.text, context)),
-    );
-
-    const ranges = [{ introduced: version, last: version }];
-    const replayed: Replayed = {
-      provider,
-      name,
-      ranges,
-      showOutput: this.options.showProviderOutput ?? false,
-    };
-    const moves = outcomes.some(lacksType) && files.mayMention(MOVED_BLOCK) ? (await files.load()).moves : [];
-    const notReplayed: ReplayCoverage['notReplayed'][number][] = [];
-    let inferred = 0;
-    for (const [index, outcome] of outcomes.entries()) {
-      const instance = instances[index] as Instance;
-      const expected = bySubject.get(instance) ?? [];
-      if (outcome.status === 'unchecked') {
-        notReplayed.push({ address: instance.address, reason: outcome.reason });
-      } else if (lacksType(outcome) && typeAfterMoves(instance.resource, moves) !== instance.resource.type) {
-        notReplayed.push({ address: instance.address, reason: 'a `moved` block gives them another type' });
-      } else if (outcome.status === 'failed') {
-        if (outcome.isInferred) inferred++;
-        const patch = await patchVia(instance, steppingReleases, session);
-        bySubject.set(instance, withFailure(expected, { ...outcome, instance, patch }, replayed));
-      } else if (outcome.changed) {
-        bySubject.set(instance, withChanges(expected, instance, outcome.changed, replayed));
-      }
-    }
-    return {
-      replayed: instances.length - notReplayed.length - inferred,
-      inferred,
-      notReplayed,
-      networkCut: canCutNetwork(),
-    };
-  }
+function unknownVersion({ provider, coverage }: ProviderInUse, root: string): DoctorError {
+  const next = `Run \`${programOf(provider.host)} init\` in ${root}, or pass --provider ${coverage.provider}@VERSION.`;
+  return new DoctorError(`cannot replay ${coverage.provider}: no lock file gives its version. ${next}`);
 }

@@ -48,25 +48,43 @@ export class Installer {
 
   async install(named: Provider, version: string, context: InstallContext): Promise<Installed> {
     const wanted = want(named, version, context.evidence.lockFile);
-    const { provider, name } = wanted;
-    const binary = await remember(this.turns, name, () => new Turns()).take(() => this.find(wanted, context));
-    return { provider, version, name, binary };
+    const key = `${wanted.provider.address} ${version} ${wanted.hashes}`;
+    const fetch = async (): Promise<Package> =>
+      (await this.onDisk(wanted)) ?? (await this.download(wanted, this.isUntrusted(context)));
+    return (await this.find(wanted, context, () => remember(this.fetched, key, fetch))) as Installed;
   }
 
-  private async find(wanted: Wanted, { root, beforeBump }: InstallContext): Promise<string> {
-    const keyOf = (hash: string): string => `${wanted.name} ${hash}`;
-    const known = wanted.hashes.map((hash) => this.verified.get(keyOf(hash))).find(Boolean);
-    if (known) return known;
-    const isUntrusted = beforeBump !== undefined || this.options.changedSince !== undefined;
-    const data = resolve(dataFolder(root, this.options.env));
-    const { binary, hash } =
-      (isUntrusted ? undefined : await this.fromDataFolder(wanted, data)) ??
-      (await remember(this.fetched, `${wanted.provider.address} ${wanted.version} ${wanted.hashes}`, () =>
-        this.fetch(wanted, isUntrusted),
-      ));
-    if (isUntrusted && isInDataFolder(binary, data))
-      throw notRun(binary, 'the `init` of a branch may have put it there, and --changed-since trusts no such file');
-    return hash ? remember(this.verified, keyOf(hash), () => binary) : binary;
+  /** Like `install`, but undefined if it would take a download, or if the copy on disk must not be run. */
+  atHand(named: Provider, version: string, context: InstallContext): Promise<Installed | undefined> {
+    const wanted = want(named, version, context.evidence.lockFile);
+    return this.find(wanted, context, () => this.onDisk(wanted)).catch((error) =>
+      error instanceof DoctorError ? undefined : Promise.reject(error),
+    );
+  }
+
+  private find(
+    wanted: Wanted,
+    context: InstallContext,
+    elsewhere: () => Promise<Package | undefined>,
+  ): Promise<Installed | undefined> {
+    const { hashes, ...release } = wanted;
+    const keyOf = (hash: string): string => `${release.name} ${hash}`;
+    return remember(this.turns, release.name, () => new Turns()).take(async () => {
+      const known = hashes.map((hash) => this.verified.get(keyOf(hash))).find(Boolean);
+      if (known) return { ...release, binary: known };
+      const isUntrusted = this.isUntrusted(context);
+      const data = resolve(dataFolder(context.root, this.options.env));
+      const found = (isUntrusted ? undefined : await this.fromDataFolder(wanted, data)) ?? (await elsewhere());
+      if (!found) return undefined;
+      const { binary, hash } = found;
+      if (isUntrusted && isInDataFolder(binary, data))
+        throw notRun(binary, "--changed-since trusts nothing that a branch's `init` may have installed");
+      return { ...release, binary: hash ? remember(this.verified, keyOf(hash), () => binary) : binary };
+    });
+  }
+
+  private isUntrusted({ beforeBump }: InstallContext): boolean {
+    return beforeBump !== undefined || this.options.changedSince !== undefined;
   }
 
   /** The copy that `init` put into the root. */
@@ -78,11 +96,18 @@ export class Installer {
     return !tracked && wanted.hashes.includes(hash) ? { binary, hash } : undefined;
   }
 
-  private async fetch(wanted: Wanted, isUntrusted: boolean): Promise<Package> {
+  private async onDisk(wanted: Wanted): Promise<Package | undefined> {
     const { pluginDirs = [] } = this.options;
-    const found =
-      (pluginDirs.length > 0 ? await this.fromPluginDirs(wanted, pluginDirs) : await this.downloads.find(wanted)) ??
-      (await this.downloads.download(wanted, isUntrusted));
+    const found = await (pluginDirs.length > 0 ? this.fromPluginDirs(wanted, pluginDirs) : this.downloads.find(wanted));
+    if (found) await this.refuseIfTracked(found.binary);
+    return found;
+  }
+
+  private async download(wanted: Wanted, isUntrusted: boolean): Promise<Package> {
+    // With `--plugin-dir`, `init` would unpack one of these.
+    const archives = (this.options.pluginDirs ?? []).flatMap((folder) => releasesIn(folder, wanted.provider).archives);
+    for (const archive of archives) if (versionShownBy(archive) === wanted.version) await this.refuseIfTracked(archive);
+    const found = await this.downloads.download(wanted, isUntrusted);
     await this.refuseIfTracked(found.binary);
     return found;
   }
@@ -96,9 +121,6 @@ export class Installer {
       if (wanted.hashes.includes(hash)) return { binary, hash };
       throw new DoctorError(`${binary} does not match the lock file's hashes for ${wanted.name}, so it is not run.`);
     }
-    // `init` is about to unpack one of these.
-    for (const archive of folders.flatMap((folder) => releasesIn(folder, wanted.provider).archives))
-      if (versionShownBy(archive) === wanted.version) await this.refuseIfTracked(archive);
     return undefined;
   }
 

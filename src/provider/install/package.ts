@@ -1,6 +1,7 @@
 // An unpacked provider: a directory with the executable in it.
 import { createHash } from 'node:crypto';
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { causeOf, DoctorError, orElse } from '../../support/errors';
 import type { Provider } from '../../terraform/provider-address';
@@ -48,15 +49,28 @@ export async function hashOf(folder: string, cache?: Cache): Promise<string> {
     if (kept) return kept;
     const isSettled = files.every(({ stats }) => Date.now() - stats.ctimeMs > SETTLED_MILLISECONDS);
     const summary = createHash('sha256');
-    for (const { name } of files) {
-      const hash = createHash('sha256');
-      for await (const chunk of createReadStream(join(folder, name), { highWaterMark: 1 << 20 })) hash.update(chunk);
-      summary.update(`${hash.digest('hex')}  ${name}\n`);
-    }
+    for (const { name } of files) summary.update(`${await hashOfFile(join(folder, name))}  ${name}\n`);
     const hash = `h1:${summary.digest('base64')}`;
     if (isSettled) cache?.write(key, Buffer.from(hash));
     return hash;
   } catch (error) {
     throw new DoctorError(`cannot read ${folder}: ${causeOf(error)}`);
+  }
+}
+
+/** Reads into one buffer while it hashes the other. A stream allocates each chunk anew, and takes a fifth longer. */
+async function hashOfFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  const [first, second] = [Buffer.allocUnsafe(1 << 20), Buffer.allocUnsafe(1 << 20)];
+  const file = await open(path);
+  try {
+    for (let chunk = await file.read(first); chunk.bytesRead > 0; ) {
+      const next = file.read(chunk.buffer === first ? second : first);
+      hash.update(chunk.buffer.subarray(0, chunk.bytesRead));
+      chunk = await next;
+    }
+    return hash.digest('hex');
+  } finally {
+    await file.close();
   }
 }
