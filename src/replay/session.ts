@@ -12,8 +12,8 @@ import type { Outcome } from './outcome';
 import { groupOf, prepare, storedObject } from './request';
 
 export interface ReplaySettings {
-  /** Whether the program that will read the state looks at this instance's identity. */
-  readonly readsIdentity: (instance: Instance) => boolean;
+  /** Whether the program that will read the state looks at this instance's identity. Default: it does. */
+  readonly readsIdentity?: (instance: Instance) => boolean;
   readonly onProgress?: Progress;
 }
 
@@ -29,7 +29,8 @@ export class Session {
   }
 
   /** One outcome for each instance, in their order. */
-  replayInstances(instances: readonly Instance[], { readsIdentity, onProgress }: ReplaySettings): Promise<Outcome[]> {
+  replayInstances(instances: readonly Instance[], settings: ReplaySettings = {}): Promise<Outcome[]> {
+    const { readsIdentity = () => true, onProgress } = settings;
     return this.turns.take(async () => {
       const outcomes = new Array<Outcome>(instances.length);
       const attributeJobs = instances.map((instance, index) =>
@@ -62,7 +63,8 @@ export class Session {
       const { outcome, hasDied } = await attemptUpgrade(this.provider, request);
       if (hasDied) this.runner.historyOf(request).recordDeath(request, outcome);
       if (outcome.status !== 'passed' || !outcome.value) return undefined;
-      const refreshed = refresh ? await this.provider.read(object.type, outcome.value).catch(() => {}) : undefined;
+      const read = { type: object.type, state: outcome.value };
+      const refreshed = refresh ? await this.provider.call('ReadResource', read).catch(() => undefined) : undefined;
       const { version, type } = this.provider.schemaOf(object.type) as ResourceSchema;
       const json = toStateJson(refreshed?.state ?? outcome.value, type);
       return json === 'null' ? undefined : { type: object.type, version, stored: { json: Buffer.from(json) } };

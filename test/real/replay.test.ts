@@ -72,6 +72,47 @@ describe.each(['terraform', 'tofu'])('getting a provider with %s', (cli) => {
     expect(readdirSync(cwd, { recursive: true })).toEqual(before);
   });
 
+  test('an open version is resolved with no download, and a clear release is found', async () => {
+    const cwd = folder({ 'terraform.tfstate': readFileSync('fixtures/random/password-over-72-bytes/broken.tfstate') });
+    const mirrored = ['3.1.0', '3.5.0', '3.6.3', '3.9.0'].map((version) => `hashicorp/random@${version}`);
+    const options = { cwd, env: { ...offlineEnv(...mirrored), XDG_CACHE_HOME: folder() } };
+    const check = (version, ...args) =>
+      reportOf(['check', '--binary', cli, '--provider', `random@${version}`, ...args], options);
+    const resolved = async (version) => (await check(version)).target.coverage.providers[0].version;
+    expect(await Promise.all(['latest', '3.5', '< 3.9'].map(resolved))).toEqual(['3.9.0', '3.5.0', '3.6.3']);
+    expect((await check('4')).target.error).toBe('no release of hashicorp/random fits "~> 4.0".');
+    expect(readdirSync(options.env.XDG_CACHE_HOME)).toEqual([]);
+    expect((await check('3.5.0', '--replay', '--find-release')).target.releaseSearches).toMatchObject([
+      { nearestClear: '3.6.3', isExhaustive: true },
+    ]);
+  });
+
+  test('runs share a cache, and make a damaged download again', async () => {
+    const cwd = await applied(cli, 'hashicorp/random@3.1.0', PET);
+    const cache = folder();
+    const env = { ...offlineEnv('hashicorp/random@3.9.0'), XDG_CACHE_HOME: cache };
+    const check = async () => (await tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env })).code;
+    expect(await Promise.all([check(), check(), check()])).toEqual([0, 0, 0]);
+    const [host] = readdirSync(join(cache, 'tfdoctor/providers'));
+    const release = join(cache, 'tfdoctor/providers', host, 'hashicorp/random/3.9.0');
+    const [entry, ...others] = readdirSync(release);
+    expect(others).toEqual([]);
+    rmSync(join(release, entry));
+    cpSync(folder({ 'terraform-provider-random_v3.9.0': 'cut short' }), join(release, entry), { recursive: true });
+    expect(await Promise.all([check(), check()])).toEqual([0, 0]);
+  });
+
+  test("a mirror's password is not relayed", async () => {
+    const cwd = await applied(cli, 'hashicorp/random@3.1.0', PET);
+    const rc = 'provider_installation {\n network_mirror { url = "https://me:hunter/22@127.0.0.1:9/" }\n}\n';
+    for (const text of [rc, rc.replace('hunter/22', 'hunter22')]) {
+      const env = { ...offlineEnv(), TF_CLI_CONFIG_FILE: join(folder({ rc: text }), 'rc'), XDG_CACHE_HOME: folder() };
+      const { code, stdout, stderr } = await tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env });
+      expect([code, stderr]).toEqual([1, expect.stringContaining('cannot get')]);
+      expect(stdout + stderr).not.toContain('hunter');
+    }
+  });
+
   test('the installed copy is run only while it matches the lock file', async () => {
     const cwd = await applied(cli, 'hashicorp/random@3.9.0', PET);
     const check = () => tfdoctor(['check', '--replay'], { cwd, env: { PATH: folder(), XDG_CACHE_HOME: folder() } });
@@ -84,6 +125,14 @@ describe.each(['terraform', 'tofu'])('getting a provider with %s', (cli) => {
     appendFileSync(join(installed, readdirSync(installed)[0]), 'tampered');
     expect((await check()).code).toBe(1);
   });
+});
+
+test('a map may have the key __proto__', async () => {
+  const password = 'resource "random_password" "a" {\n length = 9\n keepers = { "__proto__" = "a" }\n }';
+  const cwd = await applied('terraform', 'hashicorp/random@3.1.0', password);
+  const env = offlineEnv('hashicorp/random@3.9.0');
+  const result = await reportOf(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env });
+  expect([result.code, result.target.coverage.replayed, replayFindings(result)]).toEqual([0, 1, []]);
 });
 
 test('--via gives a state that Terraform plans with the target version', async () => {

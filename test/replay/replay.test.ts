@@ -39,11 +39,14 @@ describe('a panic', () => {
 
   test('in 5,000 instances costs a few restarts, and spares their healthy neighbours', async () => {
     const list = many(5500, (index) => ({ behaviour: 'needs-zone', zone: index % 11 === 10 ? 'a' : null }));
-    const { findings, acme } = await replay([widgets(list)]);
+    const { findings, acme, coverage, target } = await replay([widgets(list)]);
     expect(findings.map(({ address }) => address)).toEqual(
       list.flatMap(({ zone }, index) => (zone ? [] : `acme_widget.w[${index}]`)),
     );
     expect(acme.starts().length).toBeLessThan(20);
+    expect(findings.filter(({ severity }) => severity === 'warning').length).toBe(coverage.inferred);
+    expect(coverage.inferred).toBeGreaterThan(4900);
+    expect(target.coverage.gaps).toEqual([expect.stringContaining('could not be replayed')]);
   });
 
   test('on one value is not held against another', async () => {
