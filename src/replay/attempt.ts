@@ -9,8 +9,8 @@ import { type Panic, parsePanic } from '../support/go-panic';
 import type { Path } from '../support/json';
 import { identityType } from './identity';
 import { failed, type Outcome, PASSED, unchecked } from './outcome';
-import { flawOf } from './result';
 import { safeTitle } from './redact';
+import { flawOf } from './result';
 
 const MOST_FRAMES = 2;
 
@@ -32,7 +32,8 @@ export async function attemptUpgrade(provider: RunningProvider, request: Upgrade
     const error = firstError(reply.diagnostics);
     return { outcome: error ? outcomeOfError(error, request) : await outcomeOfResult(reply, provider, request) };
   } catch (error) {
-    if (error instanceof PluginDied) return { outcome: outcomeOfDeath(error, request), hasDied: true, hasHung: error.hasHung };
+    if (error instanceof PluginDied)
+      return { outcome: outcomeOfDeath(error, request), hasDied: true, hasHung: error.hasHung };
     if (error instanceof StatusError)
       return { outcome: unchecked(`the provider refused the call (gRPC status ${error.status})`) };
     throw error;

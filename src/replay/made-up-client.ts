@@ -50,7 +50,8 @@ export class MadeUpClient {
       const refusedBefore = this.standIn.refused;
       const outcomes = await this.session.replayInstances(instances, settings);
       // The session remembers outcomes, so a later state may get a failure that an earlier refusal caused.
-      if (this.standIn.refused > refusedBefore) for (const { resource } of instances) this.onlineTypes.add(resource.type);
+      if (this.standIn.refused > refusedBefore)
+        for (const { resource } of instances) this.onlineTypes.add(resource.type);
       return outcomes.map((outcome, index) =>
         outcome.status !== 'passed' && this.onlineTypes.has((instances[index] as Instance).resource.type)
           ? unchecked('the upgrade needs the network')

@@ -85,7 +85,14 @@ async function outcomesOf(replay: ProviderReplay, session: Session): Promise<Out
 }
 
 /** Marks the patches that the old version would not keep. Without that version at hand, the rule's word stands. */
-async function timePatches({ provider, version, instances, bySubject, context, sessions }: ProviderReplay): Promise<void> {
+async function timePatches({
+  provider,
+  version,
+  instances,
+  bySubject,
+  context,
+  sessions,
+}: ProviderReplay): Promise<void> {
   const isOpen = ({ patch, rule }: TracedFinding): boolean =>
     patch !== undefined && patch.when !== 'after' && rule.kind !== 'core';
   const patched = instances.filter((instance) => bySubject.get(instance)?.some(isOpen));

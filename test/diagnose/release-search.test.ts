@@ -42,7 +42,11 @@ test('with no later fix, it goes back to where the fault began', async () => {
 
 test('it keeps to its limit, and an exhaustive answer is the true one', async () => {
   const release = fc.tuple(fc.nat(3), fc.nat(12), fc.nat(2));
-  const listed = fc.uniqueArray(fc.tuple(release, fc.boolean()), { selector: ([v]) => `${v}`, minLength: 1, maxLength: 30 });
+  const listed = fc.uniqueArray(fc.tuple(release, fc.boolean()), {
+    selector: ([v]) => `${v}`,
+    minLength: 1,
+    maxLength: 30,
+  });
   const property = fc.asyncProperty(listed, fc.nat(), async (list, pick) => {
     list.sort(([a], [b]) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
     const releases = list.map(([numbers]) => numbers.join('.'));

@@ -17,7 +17,11 @@ const HASH = await hashOf(folder({ [NAME]: 'program' }));
 
 /** With a CLI that does not exist, so that a download always fails. */
 const installer = (options) =>
-  new Installer({ binary: 'no-such-cli', ...options, env: { PATH: process.env.PATH, HOME: folder(), ...options?.env } });
+  new Installer({
+    binary: 'no-such-cli',
+    ...options,
+    env: { PATH: process.env.PATH, HOME: folder(), ...options?.env },
+  });
 
 const contextOf = (root, hashes = [HASH]) => ({
   root,
@@ -60,7 +64,9 @@ describe('a provider that git tracks is not run', () => {
 
   test.each([NAME, `terraform-provider-acme_1.0.0_${PLATFORM}.zip`])('as %s in --plugin-dir', async (name) => {
     const pluginDirs = [track(folder({ [name]: 'program' }))];
-    await expect(installer({ pluginDirs }).install(ACME, '1.0.0', contextOf(folder(), []))).rejects.toThrow('git tracks');
+    await expect(installer({ pluginDirs }).install(ACME, '1.0.0', contextOf(folder(), []))).rejects.toThrow(
+      'git tracks',
+    );
   });
 
   test('nor one that a tracked link leads to', async () => {

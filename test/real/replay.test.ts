@@ -107,7 +107,10 @@ describe.each(['terraform', 'tofu'])('getting a provider with %s', (cli) => {
     const rc = 'provider_installation {\n network_mirror { url = "https://me:hunter/22@127.0.0.1:9/" }\n}\n';
     for (const text of [rc, rc.replace('hunter/22', 'hunter22')]) {
       const env = { ...offlineEnv(), TF_CLI_CONFIG_FILE: join(folder({ rc: text }), 'rc'), XDG_CACHE_HOME: folder() };
-      const { code, stdout, stderr } = await tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env });
+      const { code, stdout, stderr } = await tfdoctor(['check', '--replay', '--provider', 'random@3.9.0'], {
+        cwd,
+        env,
+      });
       expect([code, stderr]).toEqual([1, expect.stringContaining('cannot get')]);
       expect(stdout + stderr).not.toContain('hunter');
     }
