@@ -41,12 +41,15 @@ function withoutListing(
   const workspace = selected ?? 'default';
   const refuse = (advice: string): Promise<never> => Promise.reject(new DoctorError(`${denial.message}\n${advice}`));
   const store = direct.store(workspace);
-  // With no list to check it against, a mistyped name would pass for a workspace that was never applied.
-  const read: Store['read'] = async () =>
-    (await store.read()) ??
-    (workspace === 'default' || allowNewWorkspace
-      ? undefined
-      : refuse(`"${workspace}" has no state, and may not exist.`));
+  const notices = [denial.message];
+  const read: Store['read'] = async () => {
+    const bytes = await store.read();
+    // A store learns its notices as it reads.
+    notices.splice(1, notices.length, ...(store.notices ?? []));
+    // With no list to check it against, a mistyped name would pass for a workspace that was never applied.
+    const isInDoubt = !bytes && workspace !== 'default' && !allowNewWorkspace;
+    return isInDoubt ? refuse(`"${workspace}" has no state, and may not exist.`) : bytes;
+  };
   const unlisted = (): Promise<never> => refuse('Let the role list them, or choose one with --workspace.');
   return {
     picked: allWorkspaces
@@ -55,6 +58,6 @@ function withoutListing(
     storeOf: (name) =>
       name === UNLISTED
         ? { source: store.source, backend: store.backend, read: unlisted, writer: unlisted }
-        : { ...store, read, notices: [...(store.notices ?? []), denial.message] },
+        : { ...store, read, notices },
   };
 }

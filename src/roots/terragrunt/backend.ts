@@ -7,7 +7,6 @@ import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { type JsonObject, stringAt, valueAt } from '../../support/json';
 import { isPresent, under } from '../../terraform/root-layout';
-import { namesTerragrunt } from '../../terraform/user-cli';
 import type { AccessOptions } from '../access';
 import { programOfRoot } from '../choose-cli';
 import { WORKSPACES_FOLDER } from '../root';
@@ -16,12 +15,12 @@ import { cachedFolders, unitFolders } from './files';
 import { identityOf, rolesAsSettings } from './identity';
 import { fileOfRemoteState, settingsOfRemoteState } from './remote-state';
 import { extraArguments, type GeneratedFile, generatedFile, type RenderedUnit, renderUnit } from './render';
+import { namedProgram } from './run';
 
 export async function backendOfUnit(root: string, options: AccessOptions): Promise<RootBackend> {
   const unit = await renderUnit(root, options);
   refuseDependentBackend(unit);
-  const named = namesTerragrunt(options) ? undefined : options.binary;
-  const binary = named || options.env.TG_TF_PATH || stringAt(unit.config, 'terraform_binary') || undefined;
+  const binary = namedProgram(options) || stringAt(unit.config, 'terraform_binary') || undefined;
   const init = extraArguments(unit, 'init');
   const identity = await identityOf(unit, options.env);
   const env = { ...inputsAsVariables(unit), ...identity.env, ...init.env };

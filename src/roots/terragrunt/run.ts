@@ -1,10 +1,14 @@
 // Runs the Terragrunt commands that only evaluate a unit, and keeps them from doing anything else.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refusal } from '../../store/through-cli/access';
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { type Json, parseJson } from '../../support/json';
+import { shellWord } from '../../support/quote';
 import { type Completion, namesTerragrunt, UserCli } from '../../terraform/user-cli';
+import { chooseCli } from '../choose-cli';
+import { scratchFolder } from '../scratch-root';
 
 export interface TerragruntOptions {
   readonly env: Environment;
@@ -41,10 +45,24 @@ export async function askTerragrunt(
     // As a flag, this would stop a Terragrunt that does not have it yet.
     TG_FIND_READING: 'true',
   };
-  const run = (more: Environment): Promise<Completion> => terragrunt.run(args, { cwd: unit, env: { ...env, ...more } });
-  let done = await run({ TG_SOURCE: NO_SOURCE });
-  // That function parses the source too.
-  if (!done.isOk && done.complaint.includes('get_working_dir')) done = await run({});
+  const more: Record<string, string | undefined> = { TG_SOURCE: NO_SOURCE };
+  const run = (): Promise<Completion> => terragrunt.run(args, { cwd: unit, env: { ...env, ...more } });
+  const scratch = scratchFolder();
+  let done: Completion;
+  try {
+    done = await run();
+    if (!done.isOk && done.complaint.includes(' -version')) {
+      more.TG_TF_PATH = versionOnlyProgram(unit, scratch.folder, options);
+      done = await run();
+    }
+    // That function parses the source too.
+    if (!done.isOk && done.complaint.includes('get_working_dir')) {
+      more.TG_SOURCE = undefined;
+      done = await run();
+    }
+  } finally {
+    scratch.remove();
+  }
 
   const output = done.stdout.toString().trimEnd();
   // What `run_cmd` prints comes first, and need not end with a line feed.
@@ -55,5 +73,18 @@ export async function askTerragrunt(
   }
   const complaint = done.complaint.replace(/^WARN.*\n?/gm, '').replace(/^ERRO\S* +(\d+:.*\n?)?/gm, '');
   const { message } = refusal({ name: terragrunt.name, root: unit }, args[0] as string, { ...done, complaint });
-  throw new DoctorError(`${message}\nTerragrunt must be version 0.79.3 or later.`);
+  const mayBeTooOld = /unknown command|no command named|not defined|not a valid flag| -version/.test(complaint);
+  throw new DoctorError(mayBeTooOld ? `${message}\nTerragrunt must be version 0.79.3 or later.` : message);
 }
+
+/** Before version 1, Terragrunt asks Terraform for its version. This script passes that question on, and no other. */
+function versionOnlyProgram(unit: string, scratch: string, options: TerragruntOptions): string {
+  const { cli } = chooseCli(unit, namedProgram(options), false, options.env);
+  const script = join(scratch, cli.name);
+  writeFileSync(script, `#!/bin/sh\n[ "$1" = -version ] && exec ${shellWord(cli.path)} -version\n`, { mode: 0o700 });
+  return script;
+}
+
+/** The Terraform or OpenTofu that the user has told Terragrunt to run. */
+export const namedProgram = (options: TerragruntOptions): string | undefined =>
+  (namesTerragrunt(options) ? undefined : options.binary) || options.env.TG_TF_PATH || undefined;

@@ -1,0 +1,195 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { backendOfUnit } from '../../src/roots/terragrunt/backend';
+import { renderUnit } from '../../src/roots/terragrunt/render';
+import { httpBackend } from '../support/backends';
+import { install, offlineEnv } from '../support/binaries';
+import { ENV, exec, folder, reportOf, tfdoctor } from '../support/cli';
+import { CANARY, isBroken, KUBECTL, secret, stateText } from '../support/states';
+
+const STATE = stateText([secret()]);
+const INCLUDE = 'include "root" { path = find_in_parent_folders("root.hcl") }\n';
+const snapshot = (top) =>
+  readdirSync(top, { recursive: true }).map((name) => `${name} ${statSync(join(top, name)).mtimeMs}`);
+const remoteState = (type, config, more = '') =>
+  `remote_state {\nbackend = "${type}"\ngenerate = { path = "backend.tf", if_exists = "overwrite" }\nconfig = {\n${config}\n}\n${more}\n}\n`;
+const NETWORK = {
+  'network/main.tf': '',
+  'network/terragrunt.hcl': `terraform {
+    source = "."
+    before_hook "trace" {
+      commands = ["init", "output", "init-from-module"]
+      execute = ["touch", "\${get_terragrunt_dir()}/hook-ran"]
+    }
+  }`,
+};
+const DEPENDENCY = 'dependency "network" {\nconfig_path = "../network"\nmock_outputs = { id = "mock" }\n}\n';
+
+const server = await httpBackend();
+afterAll(() => server.stop());
+
+describe.each(['1.0.6', '0.79.3'])('Terragrunt %s', (version) => {
+  const env = {};
+  let count = 0;
+  beforeAll(() => {
+    const offline = offlineEnv('alekc/kubectl@2.1.3');
+    Object.assign(env, {
+      ...ENV,
+      ...offline,
+      PATH: `${join(install('terragrunt', version), 'bin')}:${offline.PATH}`,
+      XDG_STATE_HOME: folder(),
+    });
+  });
+  const stored = () => {
+    const name = `${version}-${count++}`;
+    server.states.set(`/${name}`, STATE);
+    return { name, settings: server.settings(name), now: () => server.states.get(`/${name}`) };
+  };
+  const checkApp = (top, more = {}) => reportOf(['check', 'app', ...KUBECTL], { cwd: top, env: { ...env, ...more } });
+
+  test('a unit with a dependency is checked and repaired on a fresh clone, and no file changes', async () => {
+    const { settings, now } = stored();
+    const forceCopy = 'terraform {\nextra_arguments "a" {\ncommands = ["init"]\narguments = ["-force-copy"]\n}\n}\n';
+    const top = folder({
+      ...NETWORK,
+      'root.hcl': remoteState('http', settings) + forceCopy,
+      'app/terragrunt.hcl': `${INCLUDE}${DEPENDENCY}
+        locals { noise = run_cmd("printf", "{\\"a\\": 1}") }
+        terraform { source = "git::https://127.0.0.1:9/modules.git//app?ref=v1" }
+        inputs = { id = dependency.network.outputs.id }`,
+    });
+    const files = snapshot(top);
+    const checked = await checkApp(top, { TF_DATA_DIR: folder() });
+    expect([checked.code, now()], checked.stderr).toEqual([2, STATE]);
+    expect((await tfdoctor(['fix', 'app', ...KUBECTL, '--yes'], { cwd: top, env })).code).toBe(0);
+    expect(isBroken(now())).toBe(false);
+    expect(snapshot(top)).toEqual(files);
+  });
+
+  test.each([
+    [
+      'a generate block',
+      (settings) => ({
+        'app/terragrunt.hcl': `generate "b" {\npath = "b.tf"\nif_exists = "overwrite"\ncontents = <<END\nterraform {\nbackend "http" {\n${settings}\n}\n}\nEND\n}\n`,
+      }),
+    ],
+    [
+      'its module',
+      (settings) => ({
+        'app/terragrunt.hcl': 'terraform { source = "../modules//app" }',
+        'modules/app/main.tf': `terraform {\nbackend "http" {\n${settings}\n}\n}\n`,
+      }),
+    ],
+    [
+      'JSON',
+      (settings) => ({
+        'app/terragrunt.hcl.json': JSON.stringify({
+          remote_state: { backend: 'http', config: { address: /"(.*)"/.exec(settings)[1] } },
+        }),
+        'app/main.tf': 'terraform {\nbackend "http" {}\n}\n',
+      }),
+    ],
+    [
+      'extra arguments',
+      (settings) => ({
+        'app/terragrunt.hcl':
+          'terraform {\nextra_arguments "a" {\ncommands = ["init"]\narguments = ["-backend-config=a.tfbackend"]\n}\n}\n',
+        'app/a.tfbackend': settings,
+        'app/main.tf': 'terraform {\nbackend "http" {}\n}\n',
+      }),
+    ],
+  ])('the backend may come from %s', async (_, files) => {
+    const { code, stderr } = await checkApp(folder(files(stored().settings)));
+    expect(code, stderr).toBe(2);
+  });
+
+  test.each([
+    [
+      'directly',
+      {
+        'app/terragrunt.hcl':
+          DEPENDENCY + remoteState('http', 'address = "http://127.0.0.1:9/${dependency.network.outputs.id}"'),
+      },
+    ],
+    [
+      'through a file that it reads',
+      {
+        'common/a.hcl': `${DEPENDENCY}inputs = { name = dependency.network.outputs.id }`,
+        'app/terragrunt.hcl': `locals { a = read_terragrunt_config("../common/a.hcl") }\n${remoteState('http', 'address = "http://127.0.0.1:9/${local.a.inputs.name}"')}`,
+      },
+    ],
+    [
+      'in a generated file',
+      {
+        'app/terragrunt.hcl': `${DEPENDENCY}generate "b" {\npath = "b.tf"\nif_exists = "overwrite"\ncontents = <<END\nterraform {\nbackend "local" { path = "\${dependency.network.outputs.id}" }\n}\nEND\n}\n`,
+      },
+    ],
+  ])("a backend that uses a dependency's output %s is refused", async (_, files) => {
+    expect((await checkApp(folder({ ...NETWORK, ...files }))).target.error).toContain("uses a dependency's output");
+  });
+
+  test('the inputs that are only mocks are known', async () => {
+    const inputs = 'inputs = {\nplain = { a = 1 }\nnested = { a = true ? dependency.network.outputs.id : "" }\n}';
+    const top = folder({ ...NETWORK, 'app/terragrunt.hcl': DEPENDENCY + inputs });
+    expect(await renderUnit(join(top, 'app'), { env })).toMatchObject({
+      inputs: { plain: { a: 1 } },
+      mockedInputs: ['nested'],
+    });
+  });
+
+  test('a local state is found in the cache, and a module that is not there is not "no state"', async () => {
+    const modules = folder({ 'app/main.tf': '' });
+    await exec(
+      'sh',
+      ['-c', 'git init -q -b v1 && git add -A && git -c user.name=t -c user.email=t@example.test commit -qm a'],
+      { cwd: modules },
+    );
+    const top = folder({ 'app/terragrunt.hcl': `terraform { source = "git::file://${modules}//app?ref=v1" }` });
+    expect((await checkApp(top)).target.error).toContain('has not been downloaded');
+    const pushed = await exec('terragrunt', ['state', 'push', join(folder({ state: STATE }), 'state')], {
+      cwd: join(top, 'app'),
+      env,
+    });
+    expect(pushed.code, pushed.stderr).toBe(0);
+    expect(await checkApp(top)).toMatchObject({
+      code: 2,
+      target: { source: expect.stringContaining('.terragrunt-cache') },
+    });
+  });
+
+  test('a state that remote_state encrypts is repaired, and Terragrunt reads it again', async () => {
+    const { name, settings, now } = stored();
+    server.states.delete(`/${name}`);
+    const encryption = `encryption = { key_provider = "pbkdf2", passphrase = "${CANARY} \\"$\${made up}\\"" }`;
+    const top = folder({ 'app/main.tf': '', 'app/terragrunt.hcl': remoteState('http', settings, encryption) });
+    const inUnit = { cwd: join(top, 'app'), env };
+    await exec('terragrunt', ['state', 'push', join(folder({ state: STATE }), 'state')], inUnit);
+    const before = now();
+    const fixed = await reportOf(['fix', ...KUBECTL, '--yes', '--allow-unguarded-write'], inUnit);
+    expect(fixed.code, fixed.stderr).toBe(0);
+    expect([readFileSync(fixed.target.backup, 'utf8'), now()]).toEqual([
+      before,
+      expect.stringContaining('encrypted_data'),
+    ]);
+    expect((await exec('terragrunt', ['state', 'pull'], inUnit)).stdout).toContain('stringData: {}');
+  });
+
+  test("iam_role comes before the backend's own role, and Terragrunt's own settings are left out", async () => {
+    const config =
+      'bucket = "a"\nkey = "b"\nregion = "eu-west-1"\nlock_table = "c"\nskip_bucket_versioning = true\nassume_role = { role_arn = "second" }';
+    const unit = folder({ 'terragrunt.hcl': `iam_role = "first"\n${remoteState('s3', config)}` });
+    const loopback = {
+      AWS_ACCESS_KEY_ID: 'made-up',
+      AWS_SECRET_ACCESS_KEY: 'made-up',
+      AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
+    };
+    expect((await backendOfUnit(unit, { env: { ...env, ...loopback } })).settings).toEqual({
+      bucket: 'a',
+      key: 'b',
+      region: 'eu-west-1',
+      dynamodb_table: 'c',
+      assume_role: [{ role_arn: 'first', session_name: null }, { role_arn: 'second' }],
+    });
+  });
+});
