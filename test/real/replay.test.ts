@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { PLATFORM } from '../../src/provider/install/package';
 import { offlineEnv } from '../support/binaries';
 import { exec, folder, reportOf, tfdoctor } from '../support/cli';
+import { resourceOf, stateText } from '../support/states';
 
 const HEALTHY = {
   'random@3.1.0 3.9.0': `
@@ -136,6 +137,47 @@ test('a map may have the key __proto__', async () => {
   const env = offlineEnv('hashicorp/random@3.9.0');
   const result = await reportOf(['check', '--replay', '--provider', 'random@3.9.0'], { cwd, env });
   expect([result.code, result.target.coverage.replayed, replayFindings(result)]).toEqual([0, 1, []]);
+});
+
+test('patches that the old provider would undo are for after the merge', async () => {
+  const cwd = await applied('terraform', 'hashicorp/tls@3.1.0', HEALTHY['tls@3.1.0 4.3.0']);
+  const options = { cwd, env: offlineEnv('hashicorp/tls@4.3.0') };
+  // These rules of the user's own do not say when to patch.
+  const ruleFor = (attribute, condition, value) => `id: own/${attribute.replace(/\W+|_/g, '-')}
+title: Made up
+provider: hashicorp/tls
+types: [tls_self_signed_cert]
+versions: [{ introduced: 4.0.0 }]
+effect: replace
+when: [{ attribute: "${attribute}", is: ${condition} }]
+message: Made up.
+advice: None.
+patch: { safety: safe, summary: set it, edits: [{ set: "${attribute}", value: ${value} }] }
+evidence: { basis: source, note: Made up. }
+`;
+  const rules = folder({
+    'dropped.yaml': ruleFor('set_authority_key_id', '[absent]', false),
+    'kept.yaml': ruleFor('set_subject_key_id', '[null]', false),
+    'refreshed.yaml': ruleFor('subject[*].country', 'empty', null),
+  });
+  const { findings } = await reportOf(['check', '--replay', '--provider', 'tls@4.3.0', '--rules', rules], options);
+  const own = findings.filter(({ rule }) => rule.startsWith('own/'));
+  expect(Object.fromEntries(own.map(({ path, fix }) => [path.at(-1), fix.when]))).toEqual({
+    set_authority_key_id: 'after',
+    set_subject_key_id: undefined,
+    country: 'after',
+  });
+});
+
+test.runIf(process.env.ALL_PROVIDERS)('upgrades that want a client pass with made-up settings', async () => {
+  const resources = Object.entries({
+    'aws_flow_log.a': { id: 'fl-1', log_group_name: 'a', log_destination: '' },
+    // Its identity is missing, and that upgrade wants the client.
+    'aws_ec2_serial_console_access.a': { id: '123456789012' },
+  }).map(([address, attributes]) => resourceOf('hashicorp/aws', address, [{ attributes }]));
+  const options = { input: stateText(resources), env: offlineEnv('hashicorp/aws@6.46.0') };
+  const result = await reportOf(['check', '-', '--replay', '--provider', 'aws@6.46.0'], options);
+  expect([result.target.coverage.replayed, replayFindings(result)]).toEqual([2, []]);
 });
 
 test('--via gives a state that Terraform plans with the target version', async () => {

@@ -1,6 +1,6 @@
 // The providers that the user's own CLI has installed for us. Each is kept under its hash and never changed, so
 // that runs can share the directory, and damage shows.
-import { accessSync, constants, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LOCK_FILE, readLockFile } from '../../evidence/lock-file';
 import { remember } from '../../support/collections';
@@ -89,13 +89,15 @@ export class Downloads {
 
   /** Removes an entry that is damaged, so that it can be made again. */
   private async wholeEntry(wanted: Wanted, hash: string): Promise<Package | undefined> {
-    const folder = this.folderOf(wanted);
-    const entry = join(folder, entryName(hash));
-    if (!readdirSync(folder).includes(entryName(hash))) return undefined;
+    const entry = join(this.folderOf(wanted), entryName(hash));
+    const changedAt = (): number | undefined => lstatSync(entry, { throwIfNoEntry: false })?.ctimeMs;
+    const seen = changedAt();
+    if (seen === undefined) return undefined;
     const binary = executableIn(entry, wanted.provider);
     if (binary && isRunnable(binary) && (await hashOf(entry, this.cache).catch(() => '')) === hash)
       return { binary, hash };
-    orElse(undefined, () => rmSync(entry, { recursive: true, force: true }));
+    // Another run may have made it again while it was being hashed.
+    if (changedAt() === seen) orElse(undefined, () => rmSync(entry, { recursive: true, force: true }));
     return undefined;
   }
 
