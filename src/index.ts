@@ -3,6 +3,7 @@ export { type ExplainOptions, explain } from './commands/explain';
 export { applyFixes, type FixOptions, type FixPlan, fix, planFixes } from './commands/fix';
 export type { Offer } from './commands/fix-target';
 export type { CheckOptions } from './commands/options';
+export { type PlanOptions, plan } from './commands/plan';
 export { backupsOf, type RestoreOptions, type RestoreResult, restore } from './commands/restore';
 export type {
   Coverage,

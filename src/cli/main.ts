@@ -12,6 +12,10 @@ const COMMANDS: Record<string, [description: string, load: () => Promise<Definit
     'Report what a provider version will break. Never writes.',
     async () => (await import('./check')).defineCheck,
   ],
+  plan: [
+    'Run your real plan, and name the instances that crash a provider.',
+    async () => (await import('./plan')).definePlan,
+  ],
   fix: ['Repair the state, with a backup.', async () => (await import('./fix')).defineFix],
   restore: ['Put a backup back.', async () => (await import('./restore')).defineRestore],
   explain: ['Say what a crash or error log is about.', async () => (await import('./explain')).defineExplain],

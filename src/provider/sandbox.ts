@@ -52,6 +52,9 @@ const isolatedEnvironment = (home: string): Environment => ({
   GCE_METADATA_HOST: DISCARD_PORT,
   AWS_EC2_METADATA_DISABLED: 'true',
   CHECKPOINT_DISABLE: '1',
+  // Go spends two fifths of a large provider's start on collecting garbage, unless it may use more memory.
+  GOGC: '400',
+  GOMEMLIMIT: '1GiB',
 });
 
 let canCut: boolean | undefined;

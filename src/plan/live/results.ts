@@ -1,0 +1,47 @@
+// From the one or two real plans to what the examination says.
+import type { Examination } from '../../diagnose/diagnose';
+import type { NotPlanned } from '../../diagnose/report';
+import type { TracedFinding } from '../../diagnose/traced-finding';
+import { groupBy, unique } from '../../support/collections';
+import { sentences } from '../../support/words';
+import { compare } from '../compare';
+import { withPlanFindings } from '../findings';
+import type { PlanOutcome } from '../outcome';
+import { PLAN_RULES } from '../rules';
+
+const NOT_NEW = 'It fails with the old version too.';
+const NOT_COMPARED =
+  'Your own changes may ask for this. With --provider or --from, only what a bump brings is reported.';
+
+/** `before` is absent if no provider's version changes. */
+export function liveFindings(
+  examination: Examination,
+  before: PlanOutcome | undefined,
+  after: PlanOutcome,
+  showOutput: boolean | undefined,
+): TracedFinding[] {
+  const difference = compare(before, after);
+  // This is the user's real plan. Whatever stops it is a finding, even if the bump did not bring it.
+  const failures = [
+    ...difference.failures.filter(({ kind }) => before || kind !== 'deprecated'),
+    ...difference.failedBefore.map((failure) => ({ ...failure, detail: sentences(failure.detail, NOT_NEW) })),
+  ];
+  // A release that only turns a crash into a replacement must not look clear.
+  const changes = difference.changes.flatMap((change) => {
+    if (change.action !== 'update') return { ...change, doubt: undefined };
+    return before ? change : [];
+  });
+  const findings = withPlanFindings(examination, { changes, failures }, showOutput);
+  return findings.map((traced) => {
+    const { finding, rule } = traced;
+    const isOwnChange = !before && (rule === PLAN_RULES.replace || rule === PLAN_RULES.destroy);
+    return isOwnChange ? { ...traced, finding: { ...finding, severity: 'info', advice: NOT_COMPARED } } : traced;
+  });
+}
+
+export const notPlannedIn = ({ skipped = [] }: PlanOutcome): NotPlanned[] =>
+  [...groupBy(skipped, ({ reason }) => reason).values()].map((group) => ({
+    reason: group[0].reason,
+    remedy: group[0].remedy,
+    addresses: unique(group.map(({ address }) => address).filter(Boolean)),
+  }));

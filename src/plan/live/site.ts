@@ -1,0 +1,103 @@
+// Where, with what and how the user's plan runs.
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { ExaminationContext } from '../../diagnose/diagnose';
+import { UNIT_FILES } from '../../evidence/root-files';
+import { chooseCli } from '../../roots/choose-cli';
+import type { Store } from '../../store/store';
+import { secretsIn, withoutCredentials } from '../../support/credentials';
+import type { Environment } from '../../support/environment';
+import { DoctorError } from '../../support/errors';
+import { privateFolder } from '../../support/private-folder';
+import { addedToInit, valuesOfFlag } from '../../terraform/init-arguments';
+import { dataFolder, selectedWorkspace } from '../../terraform/root-layout';
+import { namesTerragrunt, UserCli } from '../../terraform/user-cli';
+import { planArguments, withoutOut } from './arguments';
+import type { LivePlanOptions } from './options';
+import { inPlaceOfPlan, type PlanCall } from './terragrunt';
+
+export interface PlanSite extends PlanCall {
+  readonly cli: UserCli;
+}
+
+export async function atPlanSite<T>(
+  context: ExaminationContext,
+  options: LivePlanOptions,
+  work: (site: PlanSite) => Promise<T>,
+): Promise<T> {
+  const { root, store, files } = context;
+  const given = [
+    ...(options.varFile ?? []).map((file) => `-var-file=${file}`),
+    ...(options.var ?? []).map((assignment) => `-var=${assignment}`),
+    ...(options.args ?? []),
+  ];
+  const call = { ...planArguments(given, options.env), cwd: resolve(root) };
+  await refuseRemoteRuns(root, store, call.env);
+  const siteOf = (cli: UserCli, { args, cwd, env }: PlanCall): PlanSite => {
+    const workspace = store?.workspace ?? 'default';
+    const isSelected = workspace === (selectedWorkspace(cwd, env) ?? 'default');
+    // Even if we were wrong about an HCP workspace, the configuration must not be uploaded.
+    const own = {
+      TF_FORCE_LOCAL_BACKEND: '1',
+      CHECKPOINT_DISABLE: '1',
+      ...(!isSelected && { TF_WORKSPACE: workspace }),
+    };
+    return { cli, args, cwd, env: { ...env, ...own } };
+  };
+
+  if (namesTerragrunt(options) || UNIT_FILES.some((name) => existsSync(join(root, name)))) {
+    const [wrapper, engine] = namesTerragrunt(options) ? [options.binary] : [undefined, options.binary];
+    const terragrunt = UserCli.find([wrapper ?? 'terragrunt'], call.env);
+    if (!terragrunt) throw new DoctorError(`${root} is a Terragrunt unit, and terragrunt is not installed.`);
+    const { cli } = chooseCli(root, engine ?? call.env.TG_TF_PATH, false, call.env);
+    // Each dependency would inherit these two. With the first, its `init` could copy its state over the unit's.
+    const env = { ...call.env, TF_DATA_DIR: undefined, TF_WORKSPACE: undefined };
+    return inPlaceOfPlan(terragrunt, cli, { ...call, env }, (inner) =>
+      work(siteOf(cli, { ...inner, ...planArguments(withoutOut(inner.args), inner.env) })),
+    );
+  }
+
+  const backend = await files.backend();
+  const { cli } = chooseCli(root, options.binary, Boolean(backend?.isEncrypted || call.env.TF_ENCRYPTION), call.env);
+  const isInitialised = existsSync(dataFolder(root, call.env));
+  if (isInitialised && !options.init && !options.backendConfig?.length) return work(siteOf(cli, call));
+  if (backend && ['terraform.tfstate', 'terraform.tfstate.d'].some((name) => existsSync(join(root, name)))) {
+    throw new DoctorError(
+      `${root} holds a local state, which an init may move. Run \`${cli.name} init\` there yourself.`,
+    );
+  }
+  const scratch = privateFolder();
+  try {
+    const site = siteOf(cli, { ...call, env: { ...call.env, TF_DATA_DIR: join(scratch.path, 'data') } });
+    const settings = [...valuesOfFlag(addedToInit(options.env), 'backend-config'), ...(options.backendConfig ?? [])];
+    await initialise(site, settings, join(scratch.path, 'no-plugins'), backend?.type === 'cloud');
+    return await work(site);
+  } finally {
+    scratch.remove();
+  }
+}
+
+async function refuseRemoteRuns(root: string, store: Store | undefined, env: Environment): Promise<void> {
+  const isHcp = ['cloud', 'remote'].includes(store?.backend?.type ?? '');
+  if (!isHcp || env.TF_FORCE_LOCAL_BACKEND || (await store?.runsRemotely?.()) === false) return;
+  throw new DoctorError(
+    `${root} is planned on HCP Terraform's machines, where tfdoctor cannot watch the providers. To plan here with the same state, set TF_FORCE_LOCAL_BACKEND=1 and supply the workspace's credentials and variables yourself. \`tfdoctor check --forecast\` needs no credentials.`,
+  );
+}
+
+/** Sets up the backend and the modules. We run the providers ourselves, so `init` is left to fail at that last step. */
+async function initialise(
+  { cli, cwd, env }: PlanSite,
+  settings: readonly string[],
+  noPlugins: string,
+  isCloud: boolean,
+): Promise<void> {
+  mkdirSync(noPlugins);
+  const flags = ['-no-color', '-lockfile=readonly', `-plugin-dir=${noPlugins}`];
+  const args = ['init', ...flags, ...settings.map((setting) => `-backend-config=${setting}`)];
+  // A `cloud` block may leave its workspace to the environment. Elsewhere a name there could create one.
+  const { isOk, complaint } = await cli.run(args, { cwd, env: isCloud ? env : { ...env, TF_WORKSPACE: undefined } });
+  if (isOk || /Failed to (query available|resolve) provider packages/.test(complaint)) return;
+  const secrets = secretsIn([env, Object.fromEntries(settings.map((setting) => setting.split(/=(.*)/s)))]);
+  throw new DoctorError(`${cli.name} init failed in ${cwd}:\n${withoutCredentials(complaint, secrets)}`);
+}

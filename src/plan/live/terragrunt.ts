@@ -1,0 +1,79 @@
+// Only Terragrunt knows a unit's directory, inputs and credentials, and providers need them too. So Terragrunt runs a
+// stand-in for Terraform, which tells us how `plan` was called and then waits while we run the plan ourselves.
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { basename, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { secretsIn, withoutCredentials } from '../../support/credentials';
+import type { Environment } from '../../support/environment';
+import { DoctorError } from '../../support/errors';
+import { privateFolder } from '../../support/private-folder';
+import { shellWord } from '../../support/quote';
+import type { UserCli } from '../../terraform/user-cli';
+
+const IS_WINDOWS = process.platform === 'win32';
+
+const standIn = (engine: string, socket: string): string => `
+  let args = process.argv.slice(2);
+  if (args[0] === 'plan') {
+    const call = JSON.stringify({ args: args.slice(1), cwd: process.cwd(), env: process.env });
+    require('net').connect(${JSON.stringify(socket)}).resume().write(call + '\\n');
+  } else {
+    // Terragrunt copies a changed lock file back into the unit.
+    if (args[0] === 'init' && require('fs').existsSync('.terraform.lock.hcl')) {
+      args = [...args.filter((word) => !word.startsWith('-upgrade')), '-lockfile=readonly'];
+    }
+    process.exitCode = require('child_process').spawnSync(${JSON.stringify(engine)}, args, { stdio: 'inherit' }).status ?? 1;
+  }
+`;
+
+export interface PlanCall {
+  /** What follows `plan`. */
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+/** Runs `terragrunt plan` as `call` says, and `work` in place of Terraform's plan. */
+export async function inPlaceOfPlan<T>(
+  terragrunt: UserCli,
+  engine: UserCli,
+  { args, cwd, env }: PlanCall,
+  work: (call: PlanCall) => Promise<T>,
+): Promise<T> {
+  const folder = privateFolder();
+  const socket = IS_WINDOWS ? `\\\\.\\pipe\\${basename(folder.path)}` : join(folder.path, 'socket');
+  const server = createServer((connection) => connection.on('error', () => {})).listen(socket);
+  try {
+    const TG_TF_PATH = writeStandIn(folder.path, standIn(engine.path, socket));
+    const ended = terragrunt.run(['run', '--', 'plan', ...args], { cwd, env: { ...env, TG_TF_PATH } });
+    const first = await Promise.race([ended, once(server, 'connection') as Promise<[Socket]>]);
+    if (!Array.isArray(first)) {
+      const words = withoutCredentials(first.complaint, secretsIn(env));
+      throw new DoctorError(`${terragrunt.name} did not get as far as the plan in ${cwd}:\n${words}`);
+    }
+    server.close();
+    try {
+      const [line] = await once(createInterface(first[0]), 'line');
+      return await work(JSON.parse(line));
+    } finally {
+      first[0].end();
+      await ended;
+    }
+  } finally {
+    server.close();
+    folder.remove();
+  }
+}
+
+/** Returns the path of the executable. */
+function writeStandIn(folder: string, source: string): string {
+  const [script, executable] = [join(folder, 'engine.cjs'), join(folder, IS_WINDOWS ? 'engine.cmd' : 'engine')];
+  const launcher = IS_WINDOWS
+    ? `@"${process.execPath}" "${script}" %*\r\n`
+    : `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(script)} "$@"\n`;
+  writeFileSync(script, source);
+  writeFileSync(executable, launcher, { mode: 0o700 });
+  return executable;
+}
