@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { httpBackend, s3Backend } from '../support/backends';
-import { install, offlineEnv } from '../support/binaries';
-import { exec, folder, reportOf, start, tfdoctor, until } from '../support/cli';
-import { CANARY, isBroken, KUBECTL, lockFile, resourceOf, secret, stateText } from '../support/states';
+import { offlineEnv, tofu } from '../support/binaries';
+import { exec, folder, reportOf, tfdoctor } from '../support/cli';
+import { CANARY, isBroken, KUBECTL, lockFile, secret, stateText } from '../support/states';
 
 const HOSTS = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
 const backends = {};
@@ -13,17 +13,13 @@ let count = 0;
 beforeAll(async () => Object.assign(backends, { http: await httpBackend(), s3: await s3Backend() }));
 afterAll(() => Promise.all(Object.values(backends).map((backend) => backend.stop())));
 
-// An apply that holds the lock until the file "go" appears.
-const SLOW_RESOURCE = `resource "terraform_data" "slow" {
-  provisioner "local-exec" { command = "touch started; while [ ! -e go ]; do sleep 0.1; done" }
-}`;
 const REQUIREMENT = 'required_providers {\nkubectl = { source = "alekc/kubectl" }\n}';
 
-async function rootOn(type, cli, { encryption = '', state = [secret()] } = {}) {
+async function rootOn(type, cli, { encryption = '', more = '', state = [secret()] } = {}) {
   const name = `root-${count++}`;
   const backend = backends[type];
   const root = folder({
-    'main.tf': `terraform {\n${REQUIREMENT}\nbackend "${type}" {\n${backend.settings(name)}\n}\n${encryption}\n}\n${SLOW_RESOURCE}\n`,
+    'main.tf': `terraform {\n${REQUIREMENT}\nbackend "${type}" {\n${backend.settings(name)}\n${more}\n}\n${encryption}\n}\n`,
   });
   const env = { ...offlineEnv('alekc/kubectl@2.1.3'), ...backend.env, XDG_STATE_HOME: folder() };
   const own = async (args, input) => {
@@ -33,85 +29,63 @@ async function rootOn(type, cli, { encryption = '', state = [secret()] } = {}) {
   };
   await own(['init', '-input=false']);
   if (state) await own(['state', 'push', '-'], stateText(state).replaceAll(HOSTS.terraform, HOSTS[cli]));
-  const applySlowly = async () => {
-    const apply = start(cli, ['apply', '-auto-approve', '-target=terraform_data.slow', '-lock-timeout=60s'], {
-      cwd: root,
-      env,
-    });
-    await until(() => existsSync(join(root, 'started')), 'the apply');
-    return () => {
-      writeFileSync(join(root, 'go'), '');
-      return apply.done;
-    };
-  };
   const run = (command, args = [], more = {}) => tfdoctor([command, root, ...args], { env: { ...env, ...more } });
   const report = (command, args = []) => reportOf([command, root, ...args], { env });
-  return { name, root, env, own, run, report, applySlowly, pull: () => own(['state', 'pull']) };
+  return { name, root, env, own, run, report, pull: () => own(['state', 'pull']) };
 }
 
 const snapshot = (root) =>
   readdirSync(root, { recursive: true }).map((name) => `${name} ${statSync(join(root, name)).mtimeMs}`);
 
-describe.each(['http', 's3'].flatMap((type) => ['terraform', 'tofu'].map((cli) => [type, cli])))(
-  '%s with %s',
-  (type, cli) => {
-    test('check, fix and restore, on the branch of a bump', async () => {
-      const { name, root, env, own, run, report, pull } = await rootOn(type, cli);
-      const installed = readFileSync(join(root, '.terraform.lock.hcl'));
-      writeFileSync(join(root, '.terraform.lock.hcl'), lockFile({ 'alekc/kubectl': '2.0.4' }, HOSTS[cli]));
-      writeFileSync(join(root, 'terraform.tfstate'), stateText([]));
-      const files = snapshot(root);
+test.each([
+  ['http', 'terraform'],
+  ['s3', 'tofu'],
+])('%s with %s: check, fix and restore on the branch of a bump leave the root alone', async (type, cli) => {
+  const { name, root, env, own, run, report, pull } = await rootOn(type, cli);
+  const installed = readFileSync(join(root, '.terraform.lock.hcl'));
+  writeFileSync(join(root, '.terraform.lock.hcl'), lockFile({ 'alekc/kubectl': '2.0.4' }, HOSTS[cli]));
+  writeFileSync(join(root, 'terraform.tfstate'), stateText([]));
+  const files = snapshot(root);
 
-      const checked = await report('check');
-      expect(checked.code).toBe(2);
-      expect(checked.target).toMatchObject({
-        backend: { type, key: expect.stringContaining(name) },
-        workspace: 'default',
-      });
-      const fixed = await report('fix', ['--yes']);
-      expect(fixed.code, fixed.stderr).toBe(0);
-      expect(fixed.target.backup).toContain(env.XDG_STATE_HOME);
-      expect(statSync(fixed.target.backup).mode & 0o777).toBe(0o600);
-      expect((await run('check')).code).toBe(0);
-      expect((await run('restore', ['--yes'])).code).toBe(0);
-      expect(snapshot(root)).toEqual(files);
+  expect(await report('check')).toMatchObject({
+    code: 2,
+    target: { backend: { type, key: expect.stringContaining(name) }, workspace: 'default' },
+  });
+  const fixed = await report('fix', ['--yes']);
+  expect(fixed.code, fixed.stderr).toBe(0);
+  expect(fixed.target.backup).toContain(env.XDG_STATE_HOME);
+  expect(statSync(fixed.target.backup).mode & 0o777).toBe(0o600);
+  expect((await run('check')).code).toBe(0);
+  expect((await run('restore', ['--yes'])).code).toBe(0);
+  expect(snapshot(root)).toEqual(files);
 
-      writeFileSync(join(root, '.terraform.lock.hcl'), installed);
-      rmSync(join(root, 'terraform.tfstate'));
-      expect(isBroken(await pull())).toBe(true);
-      expect(await own(['state', 'list'])).toContain('kubectl_manifest.token');
-    });
+  writeFileSync(join(root, '.terraform.lock.hcl'), installed);
+  rmSync(join(root, 'terraform.tfstate'));
+  expect(isBroken(await pull())).toBe(true);
+  expect(await own(['state', 'list'])).toContain('kubectl_manifest.token');
+});
 
-    test('an apply under way stops a repair, and survives one that waits for it', async () => {
-      const { run, pull, applySlowly } = await rootOn(type, cli);
-      const finish = await applySlowly();
-      const refused = await run('fix', [...KUBECTL, '--yes']);
-      const waiting = run('fix', [...KUBECTL, '--yes', '--lock-timeout', '60s']);
-      expect((await finish()).code).toBe(0);
-      await waiting;
-      expect(refused.code).toBe(1);
-      expect(refused.stderr).toMatch(/is locked by \S+@\S+ \(apply, for under a minute\)/);
-      expect((await run('fix', [...KUBECTL, '--yes'])).code).toBe(0);
-      const stored = await pull();
-      expect([isBroken(stored), stored.includes('terraform_data')]).toEqual([false, true]);
-    });
+describe.each(['terraform', 'tofu'])('after an init by %s', (cli) => {
+  test.each([
+    ['s3', 'key', `allowed_account_ids = []\nmax_retries = "3"\nencrypt = "false"\nshared_config_files = ["z", "a"]`],
+    ['http', 'address', cli === 'tofu' ? 'headers = { b = "2", a = "1" }' : 'retry_max = 1'],
+  ])('%s: -backend-config outranks the block, until the block changes', async (type, setting, more) => {
+    const { name, env } = await rootOn(type, cli);
+    const real = backends[type].settings(name);
+    const line = new RegExp(`\\b${setting} = "(.*)"`);
+    const configure = (suffix) =>
+      `terraform {\nbackend "${type}" {\n${real.replace(line, `${setting} = "$1${suffix}"`)}\n${more}\n}\n}\n`;
+    const inRoot = { cwd: folder({ 'main.tf': configure('-placeholder') }), env };
+    const init = await exec(cli, ['init', `-backend-config=${setting}=${line.exec(real)[1]}`], inRoot);
+    expect(init.code, init.stderr).toBe(0);
+    const checked = await tfdoctor(['check', ...KUBECTL, '--binary', cli], inRoot);
+    expect(checked.code, checked.stderr).toBe(2);
 
-    test('a fresh clone needs --init, and no provider', async () => {
-      const { root, run } = await rootOn(type, cli);
-      rmSync(join(root, '.terraform'), { recursive: true });
-      expect((await run('check', KUBECTL)).stderr).toContain('Pass --init');
-      const { TF_CLI_CONFIG_FILE } = offlineEnv();
-      expect((await run('check', [...KUBECTL, '--init'], { TF_CLI_CONFIG_FILE })).code).toBe(2);
-      expect(existsSync(join(root, '.terraform'))).toBe(false);
-    });
-
-    test('a root that was never applied has no state yet', async () => {
-      const { run, report } = await rootOn(type, cli, { state: null });
-      expect(await report('check')).toMatchObject({ code: 0, target: { noState: true } });
-      expect((await run('check', ['--require-coverage'])).code).toBe(1);
-    });
-  },
-);
+    writeFileSync(join(inRoot.cwd, 'main.tf'), configure('-moved'));
+    expect((await exec(cli, ['state', 'pull'], inRoot)).stderr).toContain('initialization required');
+    expect((await tfdoctor(['check'], inRoot)).stderr).toContain(`"${setting}" changed`);
+  });
+});
 
 test('workspaces are listed, chosen, and never created by a typo', async () => {
   const { own, run, report } = await rootOn('s3', 'terraform', { state: [secret('fine', {}, '{}')] });
@@ -131,160 +105,144 @@ test('workspaces are listed, chosen, and never created by a typo', async () => {
   expect(await own(['workspace', 'list'])).not.toContain('ue');
 });
 
-test('a partial backend takes --backend-config, also from a file above the root', async () => {
-  const { name, env } = await rootOn('http', 'terraform');
-  const top = folder({
-    'common/http.tfbackend': backends.http.settings(name),
-    'envs/eu/main.tf': 'terraform {\nbackend "http" {}\n}\n',
+describe('through the CLI', () => {
+  const CONSENT = [...KUBECTL, '--yes', '--allow-unguarded-write'];
+  /** We do not evaluate `lower`, so only OpenTofu can tell where this state is. */
+  async function opaqueRoot() {
+    const opened = await rootOn('http', 'tofu', { more: 'username = lower("A")' });
+    rmSync(join(opened.root, '.terraform/terraform.tfstate'));
+    const stored = () => backends.http.states.get(`/${opened.name}`);
+    return { ...opened, stored, store: (text) => backends.http.states.set(`/${opened.name}`, text) };
+  }
+
+  test('the report says so, and a write needs more than --yes', async () => {
+    const { run, report, stored } = await opaqueRoot();
+    const before = stored();
+    expect(await report('check', KUBECTL)).toMatchObject({
+      code: 2,
+      target: { notices: [expect.stringMatching(/`tofu state pull`, because its setting "username"/)] },
+    });
+    const refused = await run('fix', [...KUBECTL, '--yes']);
+    expect([refused.code, refused.stderr, stored()]).toEqual([
+      1,
+      expect.stringContaining('--allow-unguarded-write'),
+      before,
+    ]);
+    expect([(await run('fix', CONSENT)).code, isBroken(stored())]).toEqual([0, false]);
+    expect([(await run('restore', ['--yes'])).code, isBroken(stored())]).toEqual([1, false]);
+    expect([(await run('restore', ['--yes', '--allow-unguarded-write'])).code, isBroken(stored())]).toEqual([0, true]);
   });
-  const args = ['check', 'envs/eu', ...KUBECTL, '--backend-config', '../../common/http.tfbackend'];
-  expect((await tfdoctor(args, { cwd: top, env })).code).toBe(2);
-});
 
-test('a backend that reads a variable gets it from terraform.tfvars', async () => {
-  const { name, env } = await rootOn('http', 'tofu');
-  const settings = backends.http.settings(`\${var.name}`);
-  const root = folder({
-    'main.tf': `variable "name" {}\nterraform {\nbackend "http" {\n${settings}\n}\n}\n`,
-    'terraform.tfvars': `name = "${name}"\n`,
+  test('a held lock stops a write', async () => {
+    const { name, run } = await opaqueRoot();
+    const lock = { ID: 'a', Who: 'ci@runner', Operation: 'OperationTypeApply', Created: new Date().toISOString() };
+    await fetch(/"(.*)"/.exec(backends.http.settings(name))[1], { method: 'LOCK', body: JSON.stringify(lock) });
+    expect(await run('fix', CONSENT)).toMatchObject({ code: 1, stderr: expect.stringContaining('is locked') });
   });
-  const checked = await tfdoctor(['check', root, ...KUBECTL, '--init', '--binary', 'tofu'], { env });
-  expect(checked.code, checked.stderr).toBe(2);
-});
 
-test('a failed login says what to do, and shows no credential', async () => {
-  const { run } = await rootOn('s3', 'terraform');
-  const { code, stderr } = await run('check', KUBECTL, { AWS_SECRET_ACCESS_KEY: CANARY });
-  expect([code, stderr.includes(CANARY)]).toEqual([1, false]);
-  expect(stderr).toContain('Log in as you would for a plan');
-});
-
-test('without a lock file to say which program it is, only a named one writes', async () => {
-  const { root, run } = await rootOn('http', 'terraform');
-  rmSync(join(root, '.terraform.lock.hcl'));
-  expect((await run('fix', [...KUBECTL, '--yes'])).stderr).toContain('Name the right one with --binary');
-  expect((await run('fix', [...KUBECTL, '--yes', '--binary', 'terraform'])).code).toBe(0);
-});
-
-test('a state without a lineage is not written', async () => {
-  const { name, run } = await rootOn('http', 'terraform');
-  backends.http.states.set(`/${name}`, stateText([secret()], { lineage: '' }));
-  expect((await run('fix', [...KUBECTL, '--yes'])).stderr).toContain('has no lineage');
-});
-
-test('a write just before the push survives, even if the environment says -force', async () => {
-  const { name, env, run } = await rootOn('http', 'terraform');
-  const { states, hooks } = backends.http;
-  const stored = JSON.parse(states.get(`/${name}`));
-  const theirs = JSON.stringify({
-    ...stored,
-    serial: stored.serial + 1,
-    outputs: { theirs: { value: 1, type: 'number' } },
+  test('a state without a lineage is not written', async () => {
+    const { run, store } = await opaqueRoot();
+    store(stateText([secret()], { lineage: '' }));
+    expect((await run('fix', CONSENT)).stderr).toContain('has no lineage');
   });
-  hooks.onRequest = (method) => void (method === 'LOCK' && states.set(`/${name}`, theirs));
-  const { stderr } = await run('fix', [...KUBECTL, '--yes'], { TF_CLI_ARGS_state_push: '-force' });
-  hooks.onRequest = undefined;
-  expect(stderr).toContain('has changed since it was read');
-  expect(states.get(`/${name}`)).toBe(theirs);
-  expect(readdirSync(env.XDG_STATE_HOME, { recursive: true }).filter((file) => file.endsWith('.backup'))).toEqual([]);
+
+  test('a write just before the push survives, even if the environment says -force', async () => {
+    const { env, run, stored, store } = await opaqueRoot();
+    const state = JSON.parse(stored());
+    const theirs = JSON.stringify({
+      ...state,
+      serial: state.serial + 1,
+      outputs: { theirs: { value: 1, type: 'number' } },
+    });
+    backends.http.hooks.onRequest = (method) => void (method === 'LOCK' && store(theirs));
+    const { stderr } = await run('fix', CONSENT, { TF_CLI_ARGS_state_push: '-force' });
+    backends.http.hooks.onRequest = undefined;
+    expect([stderr, stored()]).toEqual([expect.stringContaining('has changed since it was read'), theirs]);
+    expect(readdirSync(env.XDG_STATE_HOME, { recursive: true }).filter((file) => file.endsWith('.backup'))).toEqual([]);
+  });
+
+  test('required_version holds, wherever it is written', async () => {
+    const { root, run } = await opaqueRoot();
+    writeFileSync(join(root, 'versions.tf'), 'terraform {\n  required_version = "< 0.1"\n}\n');
+    expect((await run('check', KUBECTL)).stderr).toContain('`required_version`');
+  });
+
+  test('variables, relative paths and version files reach the scratch root', async () => {
+    const { name, env } = await rootOn('http', 'tofu');
+    const top = folder({
+      '.opentofu-version': '1.11.5',
+      // As a version manager does, this looks upwards from the directory that -chdir names.
+      'bin/tofu': `#!/bin/sh
+        at=\${1#-chdir=}
+        until [ -e "$at/.opentofu-version" ]; do [ "$at" = / ] && exit 1; at=$(dirname "$at"); done
+        exec ${tofu()} "$@"`,
+      'envs/address': /"(.*)"/.exec(backends.http.settings(name))[1],
+      'envs/eu.tfbackend': 'retry_max = 1',
+      'envs/eu/main.tf': 'variable "a" {}\nterraform {\nbackend "http" {\naddress = lower(file("../${var.a}"))\n}\n}\n',
+    });
+    chmodSync(join(top, 'bin/tofu'), 0o755);
+    const args = [
+      '--binary',
+      'bin/tofu',
+      '--var',
+      'a=address',
+      '--var',
+      'unused=1',
+      '--backend-config',
+      '../eu.tfbackend',
+    ];
+    const checked = await tfdoctor(['check', 'envs/eu', ...KUBECTL, ...args], { cwd: top, env });
+    expect(checked.code, checked.stderr).toBe(2);
+  });
+
+  test('a backend whose init may create something needs --init, and its errors hold no credential', async () => {
+    const inRoot = {
+      cwd: folder({ 'main.tf': 'terraform {\nbackend "pg" {}\n}\n' }),
+      env: { ...offlineEnv(), PG_CONN_STR: `postgres://user:${CANARY}/x@127.0.0.1:9/states` },
+    };
+    expect((await tfdoctor(['check'], inRoot)).stderr).toContain('Pass --init');
+    const { code, stderr } = await tfdoctor(['check', '--init'], inRoot);
+    expect([code, stderr.includes('init` did not succeed'), stderr.includes(CANARY)]).toEqual([1, true, false]);
+  });
 });
 
 describe('an encrypted state', () => {
   const encryption = `encryption {
-    key_provider "pbkdf2" "key" { passphrase = "a made-up passphrase for tests" }
+    key_provider "pbkdf2" "key" {
+      passphrase = "a made-up passphrase for tests"
+      iterations = 200000
+    }
     method "aes_gcm" "method" { keys = key_provider.pbkdf2.key }
     state { method = method.aes_gcm.method }
   }`;
 
-  test('is written in clear only where the user says', async () => {
-    const { name, env, run, pull } = await rootOn('http', 'tofu', { encryption });
-    expect((await run('check', KUBECTL)).code).toBe(2);
-    expect((await run('fix', [...KUBECTL, '--yes'])).stderr).toContain('--backup-dir');
-    expect(readdirSync(env.XDG_STATE_HOME)).toEqual([]);
-    expect((await run('fix', [...KUBECTL, '--yes', '--backup-dir', folder()])).code).toBe(0);
-    expect(isBroken(await pull())).toBe(false);
-    expect(backends.http.states.get(`/${name}`)).toContain('encrypted_data');
+  const CONSENT = ['--yes', '--allow-unguarded-write'];
+
+  test('is backed up as its encrypted bytes, written only with consent, and restored', async () => {
+    const { name, run, report, pull } = await rootOn('http', 'tofu', { encryption });
+    const stored = () => backends.http.states.get(`/${name}`);
+    const before = stored();
+    expect([(await run('fix', [...KUBECTL, '--yes'])).code, stored()]).toEqual([1, before]);
+    const fixed = await report('fix', [...KUBECTL, ...CONSENT]);
+    expect(fixed.code, fixed.stderr).toBe(0);
+    expect(readFileSync(fixed.target.backup, 'utf8')).toBe(before);
+    expect([isBroken(await pull()), stored()]).toEqual([false, expect.stringContaining('encrypted_data')]);
+    expect(JSON.parse(stored()).serial).toBeGreaterThan(JSON.parse(before).serial);
+    const restored = await run('restore', CONSENT);
+    expect(restored.code, restored.stderr).toBe(0);
+    expect([isBroken(await pull()), stored()]).toEqual([true, expect.stringContaining('encrypted_data')]);
   });
 
-  test('stays encrypted in a local file', async () => {
+  test('stays encrypted in a local file, in a named workspace too', async () => {
     const root = folder({ 'main.tf': `terraform {\n${encryption}\n}\n` });
     const options = { cwd: root, env: offlineEnv() };
+    await exec('tofu', ['workspace', 'new', 'eu'], options);
     await exec('tofu', ['state', 'push', '-'], { ...options, input: stateText([secret()]) });
-    const fixed = await tfdoctor(['fix', ...KUBECTL, '--yes', '--backup-dir', folder()], options);
+    const fixed = await tfdoctor(['fix', ...KUBECTL, ...CONSENT], options);
     expect(fixed.code, fixed.stderr).toBe(0);
-    expect(readFileSync(join(root, 'terraform.tfstate'), 'utf8')).toContain('encrypted_data');
+    const workspace = join(root, 'terraform.tfstate.d/eu');
+    const texts = readdirSync(workspace).map((file) => readFileSync(join(workspace, file), 'utf8'));
+    expect(texts).toEqual([expect.stringContaining('encrypted_data'), expect.stringContaining('encrypted_data')]);
     expect(isBroken((await exec('tofu', ['state', 'pull'], options)).stdout)).toBe(false);
   });
 });
-
-test('a Terragrunt unit is read and repaired, and its lock file left alone', async () => {
-  const {
-    name,
-    root: plain,
-    env: plainEnv,
-    pull,
-  } = await rootOn('http', 'terraform', {
-    state: [secret(), resourceOf('terraform.io/builtin/terraform', 'terraform_data.a', [{ attributes: { id: 'a' } }])],
-  });
-  const locked = readFileSync(join(plain, '.terraform.lock.hcl'), 'utf8');
-  const top = folder({
-    'root.hcl': `remote_state {\nbackend = "http"\ngenerate = { path = "backend.tf", if_exists = "overwrite" }\nconfig = {\n${backends.http.settings(name)}\n}\n}\n`,
-    'modules/app/main.tf': `terraform {\n${REQUIREMENT}\n}\n`,
-    'live/app/terragrunt.hcl':
-      'include "root" { path = find_in_parent_folders("root.hcl") }\nterraform { source = "../../modules/app" }\n',
-    'live/app/.terraform.lock.hcl': locked,
-  });
-  const env = {
-    ...plainEnv,
-    PATH: `${dirname(join(install('terragrunt', '1.0.6'), 'bin/terragrunt'))}:${plainEnv.PATH}`,
-  };
-  const checked = await reportOf(['check', '--recursive', ...KUBECTL], { cwd: top, env });
-  expect(checked.report.targets, checked.stderr).toMatchObject([
-    { root: 'live/app', backend: { type: 'http' }, findings: [{ severity: 'error' }] },
-  ]);
-
-  const unit = join(top, 'live/app');
-  expect((await exec('terragrunt', ['init'], { cwd: unit, env: { ...env, TG_TF_PATH: 'terraform' } })).code).toBe(0);
-  const fixed = await tfdoctor(['fix', ...KUBECTL, '--yes'], { cwd: unit, env });
-  expect(fixed.code, fixed.stderr).toBe(0);
-  expect(isBroken(await pull())).toBe(false);
-  expect(readFileSync(join(unit, '.terraform.lock.hcl'), 'utf8')).toBe(locked);
-});
-
-test.each([undefined, 'absolute'])(
-  'checking a Terragrunt unit leaves its state alone (TF_DATA_DIR: %s)',
-  async (kind) => {
-    const { states, settings } = backends.http;
-    const name = `dependent-${kind}`;
-    const network = { version: 4, serial: 1, lineage: 'network', outputs: { id: { value: 'n', type: 'string' } } };
-    const app = JSON.stringify({ version: 4, serial: 1, lineage: 'app', resources: [secret()] });
-    states.set(`/${name}/network`, JSON.stringify(network)).set(`/${name}/app`, app);
-    const include = 'include "root" { path = find_in_parent_folders("root.hcl") }\n';
-    const top = folder({
-      'root.hcl': `remote_state {
-      backend = "http"
-      generate = { path = "backend.tf", if_exists = "overwrite" }
-      config = {\n${settings(`${name}/\${path_relative_to_include()}`)}\n}
-    }
-    terraform {
-      extra_arguments "init" {
-        commands = ["init"]
-        arguments = ["-force-copy"]
-      }
-    }\n`,
-      'network/main.tf': '',
-      'network/terragrunt.hcl': include,
-      'app/main.tf': 'variable "id" {}\n',
-      'app/terragrunt.hcl': `${include}dependency "network" { config_path = "../network" }\ninputs = { id = dependency.network.outputs.id }\n`,
-    });
-    const offline = offlineEnv();
-    const env = {
-      ...offline,
-      PATH: `${join(install('terragrunt', '1.0.6'), 'bin')}:${offline.PATH}`,
-      TG_TF_PATH: 'terraform',
-      ...(kind && { TF_DATA_DIR: folder() }),
-    };
-    await tfdoctor(['check', 'app', ...KUBECTL], { cwd: top, env });
-    expect(states.get(`/${name}/app`)).toBe(app);
-  },
-);

@@ -29,7 +29,7 @@ const DEPENDENCY = 'dependency "network" {\nconfig_path = "../network"\nmock_out
 const server = await httpBackend();
 afterAll(() => server.stop());
 
-describe.each(['1.0.6', '0.79.3'])('Terragrunt %s', (version) => {
+describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
   const env = {};
   let count = 0;
   beforeAll(() => {
@@ -161,7 +161,7 @@ describe.each(['1.0.6', '0.79.3'])('Terragrunt %s', (version) => {
   test('a state that remote_state encrypts is repaired, and Terragrunt reads it again', async () => {
     const { name, settings, now } = stored();
     server.states.delete(`/${name}`);
-    const encryption = `encryption = { key_provider = "pbkdf2", passphrase = "${CANARY} \\"$\${made up}\\"" }`;
+    const encryption = `encryption = { key_provider = "pbkdf2", iterations = 200000, passphrase = "${CANARY} \\"$\${made up}\\"" }`;
     const top = folder({ 'app/main.tf': '', 'app/terragrunt.hcl': remoteState('http', settings, encryption) });
     const inUnit = { cwd: join(top, 'app'), env };
     await exec('terragrunt', ['state', 'push', join(folder({ state: STATE }), 'state')], inUnit);

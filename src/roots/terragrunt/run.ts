@@ -74,7 +74,7 @@ export async function askTerragrunt(
   const complaint = done.complaint.replace(/^WARN.*\n?/gm, '').replace(/^ERRO\S* +(\d+:.*\n?)?/gm, '');
   const { message } = refusal({ name: terragrunt.name, root: unit }, args[0] as string, { ...done, complaint });
   const mayBeTooOld = /unknown command|no command named|not defined|not a valid flag| -version/.test(complaint);
-  throw new DoctorError(mayBeTooOld ? `${message}\nTerragrunt must be version 0.79.3 or later.` : message);
+  throw new DoctorError(mayBeTooOld ? `${message}\nTerragrunt must be version 0.85.1 or later.` : message);
 }
 
 /** Before version 1, Terragrunt asks Terraform for its version. This script passes that question on, and no other. */
