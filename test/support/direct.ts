@@ -1,6 +1,9 @@
 import { openDirect } from '../../src/store/direct/open';
 import { folder } from './cli';
 
+// The build silences this for the product.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
 /** Opens a backend in this process, with nothing of the developer's own environment. */
 export async function openBackend(type, settings, env = {}, more = {}) {
   const home = folder();

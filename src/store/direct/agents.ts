@@ -2,7 +2,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { Agent } from 'node:http';
 import { delimiter, join } from 'node:path';
-import type { SecureContextOptions } from 'node:tls';
 import { remember } from '../../support/collections';
 import type { Environment } from '../../support/environment';
 import { attempt, orElse } from '../../support/errors';
@@ -11,8 +10,8 @@ import { type Proxies, proxiesOf, proxyFor } from './proxy';
 export interface ConnectionOptions {
   /** Certificates in PEM, to trust in place of the usual ones. */
   readonly ca?: string;
-  /** A file of certificates to trust beside the usual ones. */
-  readonly extraCaFile?: string;
+  /** The same, from a file. */
+  readonly caFile?: string;
   /** The client's own certificate and key, in PEM. */
   readonly cert?: string;
   readonly key?: string;
@@ -56,23 +55,22 @@ async function newAgent(
   return agent;
 }
 
-function tlsOptions({ ca, extraCaFile, cert, key, insecure }: ConnectionOptions, env: Environment) {
+function tlsOptions({ ca, caFile, cert, key, insecure }: ConnectionOptions, env: Environment) {
   // Loaded on demand, because plain http needs none of it.
   const { createSecureContext, rootCertificates } = require('node:tls') as typeof import('node:tls');
-  const read = (file: string): string => attempt(`read the certificates in ${file}`, () => readFileSync(file, 'utf8'));
-  const usual = (): string[] => {
-    const bundle = env.SSL_CERT_FILE || SYSTEM_BUNDLES.find(existsSync);
-    const files = [env.NODE_EXTRA_CA_CERTS, ...filesIn(env.SSL_CERT_DIR)];
-    return [
-      ...(bundle ? [read(bundle)] : rootCertificates),
-      ...files.map((file) => (file ? orElse('', () => readFileSync(file, 'utf8')) : '')),
-    ];
-  };
-  const trusted = [...(ca ? [ca] : usual()), ...(extraCaFile ? [read(extraCaFile)] : [])].filter(Boolean);
-  const context: SecureContextOptions = { ca: trusted, cert, key };
+  const own = caFile ? attempt(`read the certificates in ${caFile}`, () => readFileSync(caFile, 'utf8')) : ca;
+  const context = { ca: own ?? usualCertificates(env, rootCertificates), cert, key };
   // Made once, because parsing a bundle for each connection is slow.
   const secureContext = attempt("use the backend's certificate and key", () => createSecureContext(context));
   return { secureContext, rejectUnauthorized: !insecure };
+}
+
+/** As in Go, a file that cannot be read is passed over, and only both variables together replace the system's. */
+function usualCertificates(env: Environment, builtIn: readonly string[]): string[] {
+  const read = (file: string | undefined): string[] => (file ? orElse([], () => [readFileSync(file, 'utf8')]) : []);
+  const bundle = SYSTEM_BUNDLES.find(existsSync);
+  const ofSystem = env.SSL_CERT_FILE && env.SSL_CERT_DIR ? [] : bundle ? read(bundle) : builtIn;
+  return [...ofSystem, ...[env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS, ...filesIn(env.SSL_CERT_DIR)].flatMap(read)];
 }
 
 const filesIn = (folders = ''): string[] =>

@@ -25,6 +25,10 @@ export class NoAnswer extends DoctorError {
   ) {
     super(message);
   }
+
+  get mayHaveArrived(): boolean {
+    return ['ECONNRESET', 'EPIPE', 'ETIMEDOUT'].includes(this.code ?? '');
+  }
 }
 
 /** Taking a lock failed in a way that may have left it behind, under the ID that it was given. */

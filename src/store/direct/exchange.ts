@@ -47,6 +47,11 @@ export function exchange({ method, url, path, headers, body }: Exchange, agent: 
     };
     const silence = setTimeout(giveUp, patience + (body?.length ?? 0) / UPLOAD_BYTES_PER_MILLISECOND);
     timers.push(silence, setTimeout(giveUp, LONGEST_MILLISECONDS));
+    // The agent would hand on a proxy's refusal as the server's answer, and a 404 would pass for "no state".
+    sent.on('proxyConnect', ({ statusCode }) => {
+      if (statusCode === 200) return;
+      reject(new NoAnswer(`cannot reach ${url.host}: the proxy answered ${statusCode}.`, 'ECONNREFUSED'));
+    });
     sent.on('error', fail).on('response', (response) => {
       const chunks: Buffer[] = [];
       response.on('error', fail).on('data', (chunk: Buffer) => {

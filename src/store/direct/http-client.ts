@@ -92,6 +92,10 @@ function redirected(request: Exchange, { status, headers: { location } }: Answer
   return { ...request, url, headers: Object.fromEntries(kept) };
 }
 
+/** The server turned down the only try that was made, so nothing changed. */
+export const isRefusal = ({ status, wasRepeated }: HttpResponse): boolean =>
+  status >= 400 && status < 500 && !wasRepeated;
+
 /** "403 Forbidden" */
 export const statusText = ({ status }: Pick<Answer, 'status'>): string =>
   `${status} ${STATUS_CODES[status] ?? ''}`.trim();

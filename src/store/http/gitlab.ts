@@ -1,4 +1,5 @@
 // GitLab keeps each version of a state under its serial. It has no listing there, so they are asked for one by one.
+import { DoctorError } from '../../support/errors';
 import type { StoredVersion } from '../store';
 import type { Server } from './server';
 
@@ -14,9 +15,13 @@ export async function gitlabVersions({ address, get }: Server): Promise<StoredVe
   const versions: StoredVersion[] = [];
   for (let earlier = serial - 1; earlier >= Math.max(0, serial - MOST_SERIALS); earlier--) {
     const url = Object.assign(new URL(address), { pathname: `${address.pathname}/versions/${earlier}` });
-    // Only the serials are kept, since twenty large states would fill the memory.
-    if (await get(url))
-      versions.push({ id: String(earlier), read: async () => (await get(url))?.bytes ?? Buffer.of() });
+    const read = async (): Promise<Buffer> => {
+      const version = await get(url);
+      if (!version) throw new DoctorError(`version ${earlier} is no longer stored.`);
+      return version.bytes;
+    };
+    // The bytes are not kept, since twenty large states would fill the memory.
+    if (await get(url)) versions.push({ id: String(earlier), read });
   }
   return versions;
 }

@@ -1,10 +1,12 @@
 // The http backend, which GitLab serves too.
 import type { Connect, Reading, RemoteState } from '../direct/backend';
-import { statusText, unexpectedStatus } from '../direct/http-client';
+import { isRefusal, statusText, unexpectedStatus } from '../direct/http-client';
 import { Unwritten } from '../store';
 import { gitlabVersions, isGitlab } from './gitlab';
 import { takeLock } from './lock';
 import { type Server, serverOf } from './server';
+
+const CREDENTIAL = /(^|[_-])(token|password|secret|sig|signature|api[_-]?key|authorization|cookie)$/i;
 
 export const connect: Connect = async (context) => {
   const server = serverOf(context);
@@ -15,8 +17,8 @@ function httpState(server: Server): RemoteState {
   const { address, locking } = server;
   const read = (): Promise<Reading | undefined> => server.get(address);
   return {
-    identity: identityOf(address),
-    sharesKey: address.search !== '',
+    identity: [address.origin, address.pathname, ...selectorsOf(server)],
+    sharesKey: selectorsOf(server).length > 0,
     hasPrecondition: false,
     read,
     lock: locking && ((info) => takeLock(server, locking, info)),
@@ -28,15 +30,16 @@ function httpState(server: Server): RemoteState {
       if ([200, 201, 204].includes(response.status)) return;
       // GitLab refuses a serial that it already has, which is so if the first try did arrive.
       if (response.wasRepeated && (await read())?.bytes.equals(bytes)) return;
-      if (response.status >= 500 || response.wasRepeated) throw unexpectedStatus('write the state', response);
+      if (!isRefusal(response)) throw unexpectedStatus('write the state', response);
       throw new Unwritten(`the server refused the write with ${statusText(response)}. Nothing was written.`);
     },
     earlierVersions: isGitlab(address) ? () => gitlabVersions(server) : undefined,
   };
 }
 
-/** A credential in the query changes from time to time, and the state's backups must still be found. */
-function identityOf(address: URL): string[] {
-  const query = [...address.searchParams].filter(([name]) => !/token|secret|password|sig(nature)?$/i.test(name));
-  return [address.origin, address.pathname, ...query.map((pair) => pair.join('=')).sort()];
-}
+/** A server may choose the state by any of these. Credentials are left out, since they change from time to time. */
+const selectorsOf = ({ address, headers }: Server): string[] =>
+  [...address.searchParams, ...Object.entries(headers)]
+    .filter(([name]) => !CREDENTIAL.test(name))
+    .map((pair) => pair.join('='))
+    .sort();

@@ -1,7 +1,7 @@
 import { describeError } from '../../support/errors';
 import type { Lock } from '../direct/backend';
 import { LockMayRemain, NoAnswer } from '../direct/errors';
-import { unexpectedStatus } from '../direct/http-client';
+import { isRefusal, unexpectedStatus } from '../direct/http-client';
 import { type LockInfo, lockJson, parseLockInfo } from '../direct/lock-info';
 import { LockHeld } from '../store';
 import type { Locking, Server } from './server';
@@ -10,7 +10,7 @@ export async function takeLock(server: Server, { lock, unlock }: Locking, info: 
   const body = Buffer.from(lockJson(info));
   // Many servers unlock without checking whose lock it is, so one that may not be ours is never released.
   const response = await server.send(lock, body, true).catch((error) => {
-    throw error instanceof NoAnswer && error.code !== 'ECONNREFUSED' ? new LockMayRemain(describeError(error)) : error;
+    throw error instanceof NoAnswer && error.mayHaveArrived ? new LockMayRemain(describeError(error)) : error;
   });
   if (response.status === 409 || response.status === 423) {
     const holder = parseLockInfo(response.body);
@@ -18,7 +18,7 @@ export async function takeLock(server: Server, { lock, unlock }: Locking, info: 
     if (holder.id !== info.ID) throw new LockHeld(holder);
   } else if (response.status !== 200) {
     const refusal = unexpectedStatus('lock the state', response);
-    throw response.status >= 500 ? new LockMayRemain(refusal.message) : refusal;
+    throw isRefusal(response) ? refusal : new LockMayRemain(refusal.message);
   }
   return {
     id: info.ID,

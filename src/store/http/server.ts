@@ -20,6 +20,7 @@ export interface Locking {
 
 export interface Server {
   readonly address: URL;
+  readonly headers: Readonly<Record<string, string>>;
   readonly updateMethod: string;
   readonly locking: Locking | undefined;
   /** Undefined if no state is there. */
@@ -37,10 +38,14 @@ export function serverOf({ settings, http }: BackendContext): Server {
   settings.allowOnly(SETTINGS);
   const text = (name: string): string | undefined => settings.text(name, variableOf(name));
   const number = (name: string): number | undefined => settings.number(name, variableOf(name));
+  const method = (name: string, usual: string): string => {
+    if (!/^[\w-]*$/.test(text(name) ?? '')) throw settings.invalid(name, 'an HTTP method');
+    return text(name) ?? usual;
+  };
   const endpoint = (kind: 'lock' | 'unlock'): Endpoint | undefined =>
     text(`${kind}_address`) === undefined
       ? undefined
-      : { url: urlOf(settings, `${kind}_address`), method: text(`${kind}_method`) ?? kind.toUpperCase() };
+      : { url: urlOf(settings, `${kind}_address`), method: method(`${kind}_method`, kind.toUpperCase()) };
   const [address, lock] = [urlOf(settings, 'address'), endpoint('lock')];
   const client = http({
     ca: text('client_ca_certificate_pem'),
@@ -63,13 +68,14 @@ export function serverOf({ settings, http }: BackendContext): Server {
 
   return {
     address,
-    updateMethod: text('update_method') ?? 'POST',
+    headers: extraHeaders,
+    updateMethod: method('update_method', 'POST'),
     locking: lock && { lock, unlock: endpoint('unlock') },
     async get(url) {
       const response = await client.request({ url: withoutLogin(url), headers: headersFor(url) });
       if (response.status === 200) return { bytes: decoded(response) };
       if (response.status === 204 || response.status === 404) return undefined;
-      if (response.status !== 401) throw unexpectedStatus('read the state', response);
+      if (response.status !== 401 && response.status !== 403) throw unexpectedStatus('read the state', response);
       const next = 'Set TF_HTTP_USERNAME and TF_HTTP_PASSWORD as you would for a plan.';
       throw new SignInFailed(`cannot sign in to ${url.host}: it answered ${statusText(response)}. ${next}`);
     },

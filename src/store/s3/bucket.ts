@@ -48,7 +48,7 @@ export function bucketOf(client: S3Client, settings: Settings): Bucket {
         );
         return { bytes: await buffer(Body as NodeJS.ReadableStream), properties };
       } catch (error) {
-        if (nameOf(error) === 'NoSuchKey' || nameOf(error) === 'NotFound') return undefined;
+        if (nameOf(error) === 'NoSuchKey') return undefined;
         throw error;
       }
     },

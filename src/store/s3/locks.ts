@@ -62,7 +62,7 @@ async function takeOne(place: LockPlace, info: LockInfo): Promise<void> {
     const isHeld = [409, 412].includes(statusOf(error)) || nameOf(error) === 'ConditionalCheckFailedException';
     if (isHeld) throw new LockHeld(holder ?? {});
     const worded = failure('lock the state', error);
-    const neverArrived = error instanceof NoAnswer && ['ECONNREFUSED', 'ENOTFOUND'].includes(error.code ?? '');
+    const neverArrived = error instanceof NoAnswer && !error.mayHaveArrived;
     throw holder || isRefusal(error) || neverArrived ? worded : new LockMayRemain(worded.message);
   }
 }

@@ -71,7 +71,7 @@ function connectionOf(context: BackendContext, profile: Profile): HttpOptions {
       https: settings.text('https_proxy') ?? usual.https ?? (program === 'terraform' ? httpProxy : undefined),
       except: settings.text('no_proxy') ?? usual.except,
     },
-    extraCaFile: bundle && pathOf(bundle, context),
+    caFile: bundle && pathOf(bundle, context),
     insecure: settings.flag('insecure'),
   };
 }

@@ -1,0 +1,116 @@
+// The answers of S3 that MinIO cannot be made to give.
+import { expect, onTestFinished, test } from 'vitest';
+import { Unwritten } from '../../src/store/store';
+import { openBackend, overwrite } from '../support/direct';
+import { standIn } from '../support/loopback';
+import { CANARY } from '../support/states';
+
+const refusal = (status, code, headers?) => [
+  status,
+  `<Error><Code>${code}</Code><Message>${CANARY}</Message></Error>`,
+  headers,
+];
+
+/** A bucket that takes any put, except where `answer` gives something else. */
+async function s3With(answer, settings = {}) {
+  const objects = new Map([['/states/app', 'old']]);
+  const server = await standIn((request) => {
+    const { method, body, url } = request;
+    const stored = objects.get(url.pathname);
+    const reply = answer(request, objects);
+    if (reply) return reply;
+    if (method === 'PUT') objects.set(url.pathname, body);
+    if (method === 'DELETE') objects.delete(url.pathname);
+    if (method !== 'GET') return [200];
+    return stored === undefined ? refusal(404, 'NoSuchKey') : [200, stored, { etag: `"${stored.length}${stored[0]}"` }];
+  });
+  onTestFinished(server.stop);
+  const place = { bucket: 'states', key: 'app', region: 'us-east-1', endpoints: { s3: server.url } };
+  const backend = await openBackend('s3', { ...place, access_key: 'made-up', secret_key: 'made-up', ...settings });
+  return { ...server, backend, store: backend.store('default'), objects };
+}
+
+test('every page of a listing is read, and only keys of this root count', async () => {
+  const page = (keys, more = '') =>
+    `<ListBucketResult>${keys.map((key) => `<Contents><Key>${key}</Key></Contents>`).join('')}${more}</ListBucketResult>`;
+  const more = '<IsTruncated>true</IsTruncated><NextContinuationToken>next</NextContinuationToken>';
+  const { backend } = await s3With(({ url }) => [
+    200,
+    url.searchParams.get('continuation-token')
+      ? page(['env:/z/app', 'env:/y/other/app'])
+      : page(['env:/a/app', 'env:/b/app.tflock'], more),
+  ]);
+  expect(await backend.workspaces()).toEqual(['default', 'a', 'z']);
+});
+
+test('every page of versions is read, up to those of the lock file', async () => {
+  const page = (ids, next) => {
+    const versions = ids.map((id) => `<Version><Key>app</Key><VersionId>${id}</VersionId></Version>`).join('');
+    const more = `<NextKeyMarker>${next}</NextKeyMarker><NextVersionIdMarker>${ids.at(-1)}</NextVersionIdMarker>`;
+    return [200, `<ListVersionsResult>${versions}<IsTruncated>true</IsTruncated>${more}</ListVersionsResult>`];
+  };
+  const { store } = await s3With(({ url }) =>
+    url.searchParams.get('version-id-marker') === 'b' ? page(['c'], 'app.tflock') : page(['a', 'b'], 'app'),
+  );
+  expect((await store.earlierVersions()).map(({ id }) => id)).toEqual(['a', 'b', 'c']);
+});
+
+test.each([
+  [refusal(404, 'NoSuchBucket'), /The bucket does not exist/],
+  [refusal(403, 'AccessDenied'), /cannot read the state: the server answered 403 AccessDenied/],
+  [refusal(301, 'PermanentRedirect', { 'x-amz-bucket-region': 'eu-west-1' }), /is in the region eu-west-1/],
+  [refusal(403, 'InvalidAccessKeyId'), /^cannot sign in to AWS: the credentials were refused/],
+  [[404, '<html>no such page</html>'], /the server answered 404/],
+])('a failed read is not "no state", and does not quote the server: %#', async (reply, expected) => {
+  const { store } = await s3With(() => reply);
+  const { message } = await store.read().catch((error) => error);
+  expect([message, message.includes(CANARY)]).toEqual([expect.stringMatching(expected), false]);
+});
+
+test.each([refusal(501, 'NotImplemented'), refusal(412, 'PreconditionFailed')])(
+  'a server that cannot do a conditional write (%i) is written only under a lock',
+  async (...reply) => {
+    const answer = ({ headers }) => headers['if-match'] && reply;
+    const [unlocked, locked] = [await s3With(answer), await s3With(answer, { use_lockfile: true })];
+    await expect(overwrite(unlocked.store, 'new')).rejects.toBeInstanceOf(Unwritten);
+    await overwrite(locked.store, 'new');
+    expect([[...unlocked.objects.values()], [...locked.objects.values()]]).toEqual([['old'], ['new']]);
+  },
+);
+
+test('a lock and a write whose answers are lost still complete', async () => {
+  const seen = new Set();
+  const loseFirstAnswer = ({ method, url, body }, objects) => {
+    if (method !== 'PUT') return undefined;
+    if (seen.has(url.pathname)) return refusal(412, 'PreconditionFailed');
+    seen.add(url.pathname);
+    objects.set(url.pathname, body);
+    return 'cut';
+  };
+  const { store, objects } = await s3With(loseFirstAnswer, { use_lockfile: true });
+  await overwrite(store, 'new');
+  expect([...objects]).toEqual([['/states/app', 'new']]);
+});
+
+test("a lock that has become someone else's is left alone", async () => {
+  const { store, objects } = await s3With(() => undefined, { use_lockfile: true });
+  await overwrite(store, 'new', () => void objects.set('/states/app.tflock', '{"ID":"theirs"}'));
+  expect(await store.heldLock()).toMatchObject({ id: 'theirs' });
+});
+
+test("the customer's key goes with every read and put, and the ACL with every put", async () => {
+  const key = Buffer.alloc(32, 1).toString('base64');
+  const settings = { encrypt: true, sse_customer_key: key, acl: 'bucket-owner-full-control', use_lockfile: true };
+  const { store, requests } = await s3With(() => undefined, settings);
+  await overwrite(store, 'new');
+  const sent = requests.map(({ method, headers }) => [
+    method,
+    headers['x-amz-server-side-encryption-customer-key'],
+    headers['x-amz-acl'],
+  ]);
+  const [put, get] = [
+    ['PUT', key, settings.acl],
+    ['GET', key, undefined],
+  ];
+  expect(sent).toEqual([put, get, put, get, ['DELETE', undefined, undefined]]);
+});
