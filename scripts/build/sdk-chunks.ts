@@ -44,10 +44,11 @@ export async function bundleSdks(common: BuildOptions): Promise<Metafile> {
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
     define: {
-      'import.meta.url': '__filename',
+      'import.meta.url': 'chunkUrl',
       // The warning is about later releases of the SDK, and this one is fixed by the lock file.
       'process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED': '"true"',
     },
+    banner: { js: 'const chunkUrl = require("node:url").pathToFileURL(__filename).href;' },
     minify: true,
     write: false,
     metafile: true,
