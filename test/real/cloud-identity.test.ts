@@ -1,7 +1,7 @@
-// Shows that the tables of identities, which the unit tests hold our code to, are what the real programs do.
+// The real programs and the built command sign in as the tables of identities say, over TLS and through a proxy.
 import { afterAll, describe, expect, test } from 'vitest';
 import { terraform, tofu } from '../support/binaries';
-import { exec, folder } from '../support/cli';
+import { exec, folder, tfdoctor } from '../support/cli';
 import { azureCliFolder, callerIn, entra } from '../support/rigs/entra';
 import { cloudStorage } from '../support/rigs/gcs';
 import { hcpTerraform } from '../support/rigs/hcp';
@@ -11,7 +11,7 @@ import { selfSigned, standIn, tunnel } from '../support/rigs/stand-in';
 const HOSTS = ['acct.blob.azure.test', 'acct.z1.blob.azure.test', 'tfe-1.example.test'];
 const tls = selfSigned(...HOSTS);
 
-/** Gives a function that runs `init` as a row describes, and gives the requests that it made. */
+/** Gives a function that runs `init` and `tfdoctor check` as a row describes, and gives the requests of each. */
 async function initAt(answer, serverTls) {
   const server = await standIn(answer, serverTls);
   const proxy = await tunnel(Object.fromEntries(HOSTS.map((host) => [host, server.port])));
@@ -26,13 +26,15 @@ async function initAt(answer, serverTls) {
     const { code, stderr } = await exec(program === 'tofu' ? tofu() : terraform(), ['init', '-no-color'], { cwd, env });
     const requests = server.requests.splice(0);
     expect(code, stderr).toBe(0);
-    return requests;
+    const ours = await tfdoctor(['check', ...(program === 'tofu' ? ['--binary', 'tofu'] : [])], { cwd, env });
+    expect(ours.code, ours.stderr + ours.stdout).toBe(0);
+    return [requests, server.requests.splice(0)];
   }
   return { init, host: server.host };
 }
 
 describe('azurerm', async () => {
-  const emptyState = [200, '{"version": 4, "serial": 1, "lineage": "l"}'];
+  const emptyState = [200, '{"version": 4, "serial": 1, "lineage": "l", "resources": []}', { etag: '"1"' }];
   const isBlob = ({ url }) => url.pathname === '/states/k';
   const { init, host } = await initAt((request) => (isBlob(request) ? emptyState : entra(request)), tls);
   const settings = {
@@ -46,7 +48,7 @@ describe('azurerm', async () => {
   const rows = azureRows({ origin: `https://${host}` }).filter(([, { program }]) => program !== 'tofu');
 
   test.each(rows)('%s', async (_, row, who) => {
-    expect(callerIn(await init('azurerm', settings, row, { PATH: azureCliFolder() }))).toBe(who);
+    expect((await init('azurerm', settings, row, { PATH: azureCliFolder() })).map(callerIn)).toEqual([who, who]);
   });
 });
 
@@ -57,7 +59,8 @@ describe.each(['terraform', 'tofu'])('gcs with %s', async (program) => {
   const rows = googleRows({ origin: `http://${host}` }).filter(([, { hasFixedHost }]) => !hasFixedHost);
 
   test.each(rows)('%s', async (_, row, who) => {
-    expect(googleCallerIn(await init('gcs', settings, { ...row, program }, { GCE_METADATA_HOST: host }))).toBe(who);
+    const runs = await init('gcs', settings, { ...row, program }, { GCE_METADATA_HOST: host });
+    expect(runs.map(googleCallerIn)).toEqual([who, who]);
   });
 });
 
@@ -68,6 +71,7 @@ describe('HCP Terraform', async () => {
   const settings = { hostname: 'tfe-1.example.test', organization: 'acme', workspaces: { name: 'app' } };
 
   test.each(hcpRows())('%s', async (_, row, token) => {
-    expect((await init('remote', settings, row)).at(-1).headers.authorization).toBe(`Bearer ${token}`);
+    for (const requests of await init('remote', settings, row))
+      expect(requests.at(-1).headers.authorization).toBe(`Bearer ${token}`);
   });
 });

@@ -112,6 +112,7 @@ export function workspaceState(api: Api, organization: string, name: string): Re
         throw new Unwritten(`${fullName} is encrypted with your own key, so it cannot be written`);
       await addStateVersion(api, await workspaceId(), bytes);
     },
+    runsRemotely: async () => attributeIn(valueAt(await describe(), 'data'), 'execution-mode') !== 'local',
     lock,
     heldLock,
     earlierVersions,
