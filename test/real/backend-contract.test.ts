@@ -9,12 +9,19 @@ import { LockHeld } from '../../src/store/store';
 import { offlineEnv } from '../support/binaries';
 import { exec, folder, reportOf, start, tfdoctor, until } from '../support/cli';
 import { openBackend, overwrite } from '../support/direct';
+import { azurermRig } from '../support/rigs/azurerm';
+import { gcsRig } from '../support/rigs/gcs';
+import { hcpRig } from '../support/rigs/hcp';
 import { httpRig } from '../support/rigs/http';
 import { s3Rig } from '../support/rigs/s3';
 import { lockFile, secret, stateText } from '../support/states';
 
 const RIGS = {
+  azurerm: azurermRig,
+  cloud: () => hcpRig('cloud'),
+  gcs: gcsRig,
   http: httpRig,
+  remote: () => hcpRig('remote'),
   's3 with a lock file': () => s3Rig(),
   's3 with DynamoDB': () => s3Rig({ hasLockFile: false, hasTable: true }),
   's3 with both locks': () => s3Rig({ hasTable: true }),

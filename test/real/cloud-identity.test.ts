@@ -7,6 +7,7 @@ import { cloudStorage } from '../support/rigs/gcs';
 import { hcpTerraform } from '../support/rigs/hcp';
 import { azureRows, envIn, googleCallerIn, googleRows, googleSignIn, hcpRows } from '../support/rigs/identity-tables';
 import { selfSigned, standIn, tunnel } from '../support/rigs/stand-in';
+import { stateText } from '../support/states';
 
 const HOSTS = ['acct.blob.azure.test', 'acct.z1.blob.azure.test', 'tfe-1.example.test'];
 const tls = selfSigned(...HOSTS);
@@ -34,7 +35,8 @@ async function initAt(answer, serverTls) {
 }
 
 describe('azurerm', async () => {
-  const emptyState = [200, '{"version": 4, "serial": 1, "lineage": "l", "resources": []}', { etag: '"1"' }];
+  const text = stateText([]);
+  const emptyState = [200, text, { etag: '"1"', 'content-length': text.length }];
   const isBlob = ({ url }) => url.pathname === '/states/k';
   const { init, host } = await initAt((request) => (isBlob(request) ? emptyState : entra(request)), tls);
   const settings = {

@@ -110,6 +110,11 @@ test("leaves alone a lock that has become someone else's, and reports it by its 
   await expect((await store.writer()).lock()).rejects.toThrow(LockHeld);
 });
 
+test('says that the lock may remain if it is never told', async () => {
+  rig.server.hooks.onRequest = (_, serve) => serve() && [503];
+  await expect((await (await storeOf()).writer()).lock()).rejects.toThrow('The lock may have been taken');
+});
+
 test('a failed unlock gives the command that clears the lock', async () => {
   rig.put('app', 'old');
   const locked = await lockedAt(await storeOf(), 'old');

@@ -80,6 +80,22 @@ test("does not write a state that is encrypted with the customer's key", async (
   await expect(state.write(NEW, await state.read(), await state.lock(newLockInfo()))).rejects.toThrow(Unwritten);
 });
 
+test('says how to clear a lock that it may have taken without being told', async () => {
+  const { server, state } = await start();
+  server.hooks.onRequest = ({ method }, serve) => (method === 'POST' ? serve() && [502] : undefined);
+  await expect(state.lock(newLockInfo())).rejects.toThrow('force-unlock acme/app');
+});
+
+test.each([
+  ['local', false],
+  ['remote', true],
+  ['agent', true],
+])('the execution mode %s runs remotely: %s', async (mode, isRemote) => {
+  const { hcp, state } = await start();
+  hcp.named('app').mode = mode;
+  expect(await state.runsRemotely()).toBe(isRemote);
+});
+
 test('lists earlier versions over several pages', async () => {
   const { hcp, state } = await start();
   for (const text of ['second', 'third', 'current']) hcp.put('app', text);

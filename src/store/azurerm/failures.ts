@@ -12,5 +12,5 @@ export function azureCodeOf(error: unknown): string {
 /** Words a refusal by Azure as "cannot `action`: cause". Any other error is returned as it is. */
 export function failure(action: string, error: unknown, Kind = DoctorError): unknown {
   const status = statusOf(error);
-  return status ? new Kind(`cannot ${action}: Azure answered ${`${status} ${azureCodeOf(error)}`.trim()}`) : error;
+  return status ? new Kind(`cannot ${action}: Azure answered ${`${status} ${azureCodeOf(error)}`.trim()}.`) : error;
 }

@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DoctorError } from '../../support/errors';
-import { type Json, listAt, stringAt, valueAt } from '../../support/json';
-import type { Lock, Reading, RemoteState } from '../direct/backend';
+import { type Json, stringAt, valueAt } from '../../support/json';
+import type { Reading, RemoteState } from '../direct/backend';
 import { unexpectedStatus } from '../direct/http-client';
-import type { LockInfo } from '../direct/lock-info';
-import type { LockHolder } from '../lock-holder';
-import { LockHeld, type StoredVersion, Unwritten } from '../store';
+import { type StoredVersion, Unwritten } from '../store';
 import { type Api, attributeIn, documentIn } from './api';
-import { addStateVersion, PENDING_PAUSES } from './state-version';
+import { heldLock, takeLock, type Workspace } from './lock';
+import { addStateVersion } from './state-version';
 import { organizationPath } from './workspaces';
 
 interface VersionReading extends Reading {
@@ -18,8 +16,8 @@ export function workspaceState(api: Api, organization: string, name: string): Re
   const fullName = `${organization}/${name}`;
   let knownId: string | undefined;
 
-  async function describe(query: Record<string, string> = {}): Promise<Json> {
-    const response = await api.get(`${organizationPath(organization)}/workspaces/${encodeURIComponent(name)}`, query);
+  async function describe(): Promise<Json> {
+    const response = await api.get(`${organizationPath(organization)}/workspaces/${encodeURIComponent(name)}`);
     // The server answers alike in both cases, so this cannot be taken for a root that was never applied.
     if (response.status === 404)
       throw new DoctorError(`${api.host} has no workspace ${fullName}, or the token may not see it`);
@@ -29,6 +27,8 @@ export function workspaceState(api: Api, organization: string, name: string): Re
   }
 
   const workspaceId = async (): Promise<string> => knownId ?? String(stringAt(await describe(), 'data', 'id'));
+
+  const locking = async (): Promise<Workspace> => ({ api, id: await workspaceId(), fullName });
 
   async function currentVersion(): Promise<Json | undefined> {
     const response = await api.get(`workspaces/${await workspaceId()}/current-state-version`);
@@ -47,41 +47,6 @@ export function workspaceState(api: Api, organization: string, name: string): Re
     const response = await api.get(url);
     if (response.status !== 200) throw unexpectedStatus('download the state', response);
     return response.body;
-  }
-
-  async function heldLock(): Promise<LockHolder | undefined> {
-    const document = await describe({ include: 'locked_by' });
-    if (valueAt(document, 'data', 'attributes', 'locked') !== true) return undefined;
-    const holderId = stringAt(document, 'data', 'relationships', 'locked-by', 'data', 'id');
-    const holder = listAt(document, 'included').find((each) => stringAt(each, 'id') === holderId);
-    return { id: fullName, who: attributeIn(holder, 'username') ?? attributeIn(holder, 'name') ?? holderId };
-  }
-
-  const lockReason = async (): Promise<string | undefined> =>
-    attributeIn(valueAt(await describe(), 'data'), 'locked-reason');
-
-  /** The lock has no id, and one token can release all of its locks. So the reason tells ours from the others. */
-  async function lock(info: LockInfo): Promise<Lock> {
-    const reason = `Locked by tfdoctor (${info.ID})`;
-    const actions = `workspaces/${await workspaceId()}/actions`;
-    const response = await api.post(`${actions}/lock`, { type: '', attributes: { reason } }, { isRepeatable: true });
-    if (response.status === 409) {
-      if (!response.wasRepeated || (await lockReason()) !== reason) throw new LockHeld((await heldLock()) ?? {});
-    } else if (response.status >= 300) throw unexpectedStatus(`lock ${fullName}`, response);
-
-    async function release(): Promise<void> {
-      for (const pause of PENDING_PAUSES) {
-        if (((await lockReason()) ?? reason) !== reason) return;
-        const answer = await api.post(`${actions}/unlock`, undefined, { isRepeatable: true });
-        const isPending = answer.body.includes('latest state version is still pending');
-        // 409 means that it is not locked, or locked by someone else.
-        if (!isPending && (answer.status < 300 || answer.status === 409)) return;
-        if (!isPending) throw unexpectedStatus(`unlock ${fullName}`, answer);
-        await sleep(pause);
-      }
-      throw new DoctorError(`cannot unlock ${fullName}: its latest state version is still pending`);
-    }
-    return { id: fullName, release };
   }
 
   async function earlierVersions(): Promise<StoredVersion[]> {
@@ -113,8 +78,8 @@ export function workspaceState(api: Api, organization: string, name: string): Re
       await addStateVersion(api, await workspaceId(), bytes);
     },
     runsRemotely: async () => attributeIn(valueAt(await describe(), 'data'), 'execution-mode') !== 'local',
-    lock,
-    heldLock,
+    lock: async (info) => takeLock(await locking(), info),
+    heldLock: async () => heldLock(await locking()),
     earlierVersions,
   };
 }

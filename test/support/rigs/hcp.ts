@@ -32,7 +32,7 @@ export function hcpTerraform({ takesUploads = true } = {}) {
       name: workspace.name,
       locked: Boolean(workspace.lock),
       'locked-reason': workspace.lock?.reason ?? null,
-      'execution-mode': 'local',
+      'execution-mode': workspace.mode ?? 'local',
       'terraform-version': 'latest',
       permissions: { 'can-read-state-versions': !workspace.hidesState },
     },
