@@ -52,9 +52,10 @@ async function askResourceManager(
   const { settings, env } = context;
   const group = settings.text('resource_group_name');
   if (!group) {
+    const otherWays =
+      'To do without, set "access_key", "sas_token" or "use_azuread_auth", and no "lookup_blob_endpoint".';
     throw new DoctorError(
-      `the backend needs "resource_group_name" to look up the storage account ${name}. ` +
-        'With "access_key", "sas_token" or "use_azuread_auth", only "lookup_blob_endpoint" needs it.',
+      `the backend needs "resource_group_name" to look up the storage account ${name}. ${otherWays}`,
     );
   }
   const identity = identityOf(context);

@@ -11,7 +11,7 @@ export interface WorkspaceMapping {
   remoteName(workspace: string): string;
 }
 
-const NONE_SELECTED = 'its backend has several workspaces and none is selected. Pass --workspace, or set TF_WORKSPACE.';
+const NONE_SELECTED = 'the backend has several workspaces and none is selected. Pass --workspace, or set TF_WORKSPACE.';
 
 export const organizationPath = (organization: string): string => `organizations/${encodeURIComponent(organization)}`;
 
@@ -81,7 +81,7 @@ const onlyWorkspace = (name: string, shownAs: string): WorkspaceMapping => ({
   list: async () => [shownAs],
   remoteName(workspace) {
     if (workspace === 'default' || workspace === shownAs) return name;
-    throw new DoctorError(`its backend has only the workspace "${shownAs}", and "${workspace}" is selected`);
+    throw new DoctorError(`the backend has only the workspace "${shownAs}", and "${workspace}" is selected`);
   },
 });
 
