@@ -71,7 +71,8 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
       notices,
       async read() {
         const reading = await explain(() => remote.read());
-        notices.splice(0, notices.length, ...(reading?.notice ? [`${source}: ${reading.notice}`] : []));
+        const notice = reading?.notice && `${source}: ${reading.notice}`;
+        if (notice && !notices.includes(notice)) notices.push(notice);
         return reading?.bytes.length ? reading.bytes : undefined;
       },
       async writer() {
