@@ -1,8 +1,9 @@
 // Has OpenTofu decrypt or encrypt a state, in a scratch root with the root's `encryption` block and no backend.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Store } from '../store/store';
 import { refusal } from '../store/through-cli/access';
-import type { Cipher } from '../store/through-cli/encrypted';
+import { type Cipher, encryptedStore } from '../store/through-cli/encrypted';
 import { stateIn } from '../store/through-cli/store';
 import { attempt } from '../support/errors';
 import { readBytes } from '../support/text';
@@ -11,7 +12,10 @@ import { WORKSPACES_FOLDER } from './root';
 import type { RootBackend } from './root-backend';
 import { scratchFolder, standIn } from './scratch-root';
 
-export function cipherOf(backend: RootBackend, workspace: string): Cipher {
+export const throughCipher = (storage: Store, backend: RootBackend, workspace: string): Store =>
+  encryptedStore(storage, cipherOf(backend, workspace));
+
+function cipherOf(backend: RootBackend, workspace: string): Cipher {
   const { root, configured, variables, binary, env } = backend;
 
   async function runOn(stored: Buffer, command: string[], input?: Buffer): Promise<{ stdout: Buffer; stored: Buffer }> {

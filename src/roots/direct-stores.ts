@@ -1,4 +1,4 @@
-import { ListingDenied } from '../store/direct/errors';
+import { ListingDenied, NotDirect } from '../store/direct/errors';
 import { type DirectBackend, openDirect } from '../store/direct/open';
 import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
@@ -26,6 +26,7 @@ export async function directStores(
   try {
     return { picked: pickRemoteWorkspaces(backend, await direct.workspaces(), options), storeOf: direct.store };
   } catch (error) {
+    if (error instanceof NotDirect) return { whyNot: error.message };
     if (!(error instanceof ListingDenied)) throw error;
     return withoutListing(direct, options.workspace ?? selectedWorkspace(backend.workingFolder, env), error, options);
   }

@@ -23,12 +23,14 @@ export function localStores(backend: RootBackend, options: AccessOptions): OpenB
     ? attempt(`list the workspaces in ${folder}`, () => readdirSync(folder, { withFileTypes: true }))
     : [];
   const named = entries.flatMap((entry) => (entry.isFile() || entry.name === 'default' ? [] : entry.name));
+  const isIgnored = !backend.configured.isDeclared && Boolean(options.backendConfig?.length);
+  const notices = isIgnored ? [`${root} has no backend block, so --backend-config does not apply to it.`] : [];
   return {
     picked: pickWorkspaces(root, ['default', ...named], selectedWorkspace(workingFolder, env), options),
     storeOf(workspace) {
       const file = workspace === 'default' ? stateFile : join(folder, workspace, 'terraform.tfstate');
       const store = fileStore(file, options);
-      return { ...store, read: async () => (isPresent(file) ? store.read() : undefined) };
+      return { ...store, notices, read: async () => (isPresent(file) ? store.read() : undefined) };
     },
   };
 }

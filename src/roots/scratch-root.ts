@@ -16,7 +16,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { cleanUpOnce } from '../support/cleanup';
-import { attempt } from '../support/errors';
+import { attempt, orElse } from '../support/errors';
 
 const CONFIGURATION =
   /\.(tf|tofu|tftest|tofutest)(\.json|\.hcl)?$|^\.terraform(\.lock\.hcl)?$|^tests$|^(terraform|.*\.auto)\.tfvars(\.json)?$/;
@@ -58,7 +58,9 @@ export function standIn(base: string, root: string, files: Readonly<Record<strin
         next
           ? name !== basename(next)
           : !Object.hasOwn(files, name) && !CONFIGURATION.test(name) && !LOCAL_STATE.test(name);
-      for (const name of readdirSync(original).filter(isLinked)) link(join(original, name), join(copy, name));
+      // A directory above the root may be closed to us, and then it was to Terraform too.
+      for (const name of orElse([], () => readdirSync(original)).filter(isLinked))
+        link(join(original, name), join(copy, name));
     }
     for (const [name, text] of Object.entries(files)) writeFileSync(join(copy, name), text, { flag: 'wx' });
     return copy;

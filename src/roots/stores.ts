@@ -8,6 +8,7 @@ import { attempt, DoctorError } from '../support/errors';
 import { namesTerragrunt } from '../terraform/user-cli';
 import type { AccessOptions, OpenRoot } from './access';
 import { localStores } from './local-stores';
+import { withReleasedBackups } from './released-backups';
 import { type Root, STACK_FILE, WORKSPACES_FOLDER } from './root';
 import { backendOfRoot, isEncrypted, NO_BACKEND, type RootBackend } from './root-backend';
 import { type OpenBackend, storesOfWorkspaces } from './workspaces';
@@ -33,8 +34,15 @@ async function openBackend(backend: RootBackend, options: AccessOptions): Promis
       ? localStores(backend, options)
       : await (await import('./direct-stores')).directStores(backend, options);
   if ('whyNot' in storage) return (await import('./cli-stores')).cliStores(backend, storage.whyNot, options);
-  if (!isEncrypted(backend)) return storage;
-  return (await import('./encrypted-stores')).encryptedStores(storage, backend, options.backupDir);
+  const throughCipher = isEncrypted(backend) ? (await import('./cipher')).throughCipher : undefined;
+  return {
+    ...storage,
+    storeOf(workspace) {
+      const store = storage.storeOf(workspace);
+      const readable = throughCipher?.(store, backend, workspace) ?? store;
+      return withReleasedBackups(readable, workspace, backend, options.backupDir);
+    },
+  };
 }
 
 /** Under Terragrunt, a failed save leaves its errored.tfstate in the cache, where a write would not look for it. */

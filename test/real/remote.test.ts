@@ -120,7 +120,7 @@ describe('through the CLI', () => {
     const before = stored();
     expect(await report('check', KUBECTL)).toMatchObject({
       code: 2,
-      target: { notices: [expect.stringMatching(/`tofu state pull`, because its setting "username"/)] },
+      report: { notices: [expect.stringMatching(/`tofu state pull`, because its setting "username"/)] },
     });
     const refused = await run('fix', [...KUBECTL, '--yes']);
     expect([refused.code, refused.stderr, stored()]).toEqual([

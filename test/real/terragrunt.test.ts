@@ -175,6 +175,23 @@ describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
     expect((await exec('terragrunt', ['state', 'pull'], inUnit)).stdout).toContain('stringData: {}');
   });
 
+  test("the auth provider's variables reach the backend", async () => {
+    const address = /"(.*)"/.exec(stored().settings)[1];
+    const top = folder({
+      'app/terragrunt.hcl': '',
+      'app/main.tf': 'terraform {\nbackend "http" {}\n}\n',
+      'app/auth.json': JSON.stringify({ envs: { TF_HTTP_ADDRESS: address } }),
+    });
+    const { code, stderr } = await checkApp(top, { TG_AUTH_PROVIDER_CMD: 'cat auth.json' });
+    expect(code, stderr).toBe(2);
+  });
+
+  test('a unit that asks for its working directory is still rendered', async () => {
+    const unit = `terraform { source = "../module" }\ninputs = { a = get_working_dir() }\n${remoteState('http', stored().settings)}`;
+    const { code, stderr } = await checkApp(folder({ 'app/terragrunt.hcl': unit, 'module/main.tf': '' }));
+    expect(code, stderr).toBe(2);
+  });
+
   test("iam_role comes before the backend's own role, and Terragrunt's own settings are left out", async () => {
     const config =
       'bucket = "a"\nkey = "b"\nregion = "eu-west-1"\nlock_table = "c"\nskip_bucket_versioning = true\nassume_role = { role_arn = "second" }';

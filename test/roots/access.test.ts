@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { check } from '../../src/commands/check';
@@ -131,6 +133,42 @@ describe("a remote backend's settings", async () => {
   ])('a malformed one is an error that does not quote it (%#)', async (files, options) => {
     const { error } = await targetOf({ ...placeholder(), ...files }, options);
     expect([error.includes('internal'), error.includes(CANARY)]).toEqual([false, false]);
+  });
+});
+
+describe('a role that may not list workspaces', async () => {
+  const server = createServer(({ url }, response) => {
+    if (url.startsWith('/states/app')) return response.writeHead(200, { etag: '"a"' }).end(STATE);
+    const [status, code] = url.includes('prefix=') ? [403, 'AccessDenied'] : [404, 'NoSuchKey'];
+    response.writeHead(status).end(`<Error><Code>${code}</Code></Error>`);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  afterAll(() => server.close());
+  const s3 = {
+    bucket: 'states',
+    key: 'app',
+    region: 'us-east-1',
+    access_key: 'made-up',
+    secret_key: 'made-up',
+    endpoints: { s3: `http://127.0.0.1:${server.address().port}` },
+    use_path_style: true,
+    skip_credentials_validation: true,
+    skip_requesting_account_id: true,
+    skip_metadata_api_check: true,
+  };
+  const root = folder({ 'main.tf.json': JSON.stringify({ terraform: { backend: { s3 } } }) });
+  const env = { HOME: folder() };
+
+  test('reads the selected one, and the others are a gap', async () => {
+    expect(await targetsIn(root, { env })).toMatchObject([
+      { ...FOUND, coverage: { workspacesNotExamined: ['(unlisted)'] } },
+    ]);
+  });
+
+  test('fails if all are asked for, or one that it cannot find', async () => {
+    const failed = (advice) => ({ error: expect.stringContaining(advice) });
+    expect(await targetsIn(root, { env, allWorkspaces: true })).toMatchObject([FOUND, failed('--workspace')]);
+    expect(await targetsIn(root, { env, workspace: 'typo' })).toMatchObject([failed('may not exist')]);
   });
 });
 

@@ -14,6 +14,7 @@ const BACKENDS: Record<string, () => Promise<{ connect: Connect }>> = {
   cloud: () => import('../hcp'),
   gcs: () => import('../gcs'),
   http: () => import('../http'),
+  pg: () => import('../pg'),
   remote: () => import('../hcp'),
   s3: () => import('../s3'),
 };

@@ -1,0 +1,1 @@
+export { Client, escapeIdentifier } from 'pg';
