@@ -2,7 +2,7 @@ import { DoctorError } from '../../support/errors';
 import { type JsonObject, parseJson, stringAt } from '../../support/json';
 import type { Lock, RemoteState } from '../direct/backend';
 import { NoAnswer, PreconditionFailed } from '../direct/errors';
-import { unexpectedStatus } from '../direct/http-client';
+import { isRefusal, unexpectedStatus } from '../direct/http-client';
 import { type LockInfo, parseLockInfo } from '../direct/lock-info';
 import type { LockHolder } from '../lock-holder';
 import { LockHeld, type StoredVersion, Unwritten } from '../store';
@@ -48,7 +48,7 @@ export function objectState(
       throw failure;
     }
     if (response.status === 412) throw new PreconditionFailed();
-    throw response.status < 500 ? new Unwritten(failure.message) : failure;
+    throw isRefusal(response) ? new Unwritten(failure.message) : failure;
   }
 
   /** The lock's id is the generation of its object, whatever the JSON inside says. */
@@ -66,7 +66,7 @@ export function objectState(
     const response = await bucket
       .upload({ name: lockName }, Buffer.from(text), { ifGenerationMatch: '0' })
       .catch((error) => {
-        throw error instanceof NoAnswer ? mayRemain(error) : error;
+        throw error instanceof NoAnswer && error.mayHaveArrived ? mayRemain(error) : error;
       });
     if (response.status >= 500) throw mayRemain(unexpectedStatus(`create ${lockName}`, response));
     if (response.status !== 412) return lockOf(String(answerIn(response, `create ${lockName}`).generation));

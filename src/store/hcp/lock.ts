@@ -28,7 +28,7 @@ export async function takeLock(workspace: Workspace, info: LockInfo): Promise<Lo
     );
   const response = await api
     .post(`workspaces/${id}/actions/lock`, { type: '', attributes: { reason } }, { isRepeatable: true })
-    .catch((error) => Promise.reject(error instanceof NoAnswer ? mayRemain(error) : error));
+    .catch((error) => Promise.reject(error instanceof NoAnswer && error.mayHaveArrived ? mayRemain(error) : error));
   if (response.status === 409) {
     // An earlier try may have taken it although its answer was lost.
     const isOurs = response.wasRepeated && (await reasonOfLock(workspace)) === reason;

@@ -7,7 +7,7 @@ import { parseState } from '../../state/parse';
 import { DoctorError } from '../../support/errors';
 import { stringAt, valueAt } from '../../support/json';
 import { PreconditionFailed } from '../direct/errors';
-import { unexpectedStatus } from '../direct/http-client';
+import { isRefusal, unexpectedStatus } from '../direct/http-client';
 import { Unwritten } from '../store';
 import { type Api, attributeIn, documentIn } from './api';
 
@@ -37,7 +37,7 @@ export async function addStateVersion(api: Api, workspaceId: string, bytes: Buff
   if (isInline) response = await create({ state: bytes.toString('base64') });
   const action = 'create a state version';
   if (response.status === 409) throw new PreconditionFailed();
-  if (response.status >= 400 && response.status < 500) throw new Unwritten(unexpectedStatus(action, response).message);
+  if (isRefusal(response)) throw new Unwritten(unexpectedStatus(action, response).message);
   const version = valueAt(documentIn(response, action), 'data');
 
   if (!isInline) {
