@@ -1,10 +1,10 @@
 // Writes src/checkers/schemas/<provider>.json from the schemas of real provider builds.
 // Usage: npm run tables [-- PROVIDER...]
 import { writeFileSync } from 'node:fs';
-import { encodeRow, type Samples } from '../src/checkers/schemas/samples';
 import { RunningProvider } from '../src/provider/provider';
 import { unique } from '../src/support/collections';
 import { providerBinary } from '../test/support/binaries';
+import { encodeRow, type Samples } from './build/samples';
 
 /** In rising order: the first and the last build that conda-forge has of each major version. */
 const RELEASES: Record<string, string> = {
@@ -13,6 +13,8 @@ const RELEASES: Record<string, string> = {
   google: '2.18.1 3.0.0 3.90.0 4.0.0 4.84.0 5.0.0 5.42.0 6.0.1 6.49.2 7.0.0 7.33.0',
   helm: '1.2.0 1.3.2 2.0.1 2.17.0 3.0.0 3.1.2',
   kubernetes: '1.11.0 1.13.3 2.0.1 2.38.0 3.0.0 3.1.0',
+  random: '2.3.0 3.0.0 3.9.0',
+  tls: '2.2.0 3.0.0 3.1.0 4.0.4 4.3.0',
   vault: '3.0.1 5.8.0 5.9.0',
 };
 

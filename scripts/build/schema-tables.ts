@@ -1,24 +1,36 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { GUIDES } from '../../src/checkers/schemas/guides';
 import type { Guide, RemovingRelease } from '../../src/checkers/schemas/guides/guide';
-import { runsOf, type Samples } from '../../src/checkers/schemas/samples';
 import type { Removal, SchemaTable } from '../../src/checkers/schemas/table';
 import { contains } from '../../src/rules/ranges';
 import { compareTo, parseVersion, type Version } from '../../src/terraform/version';
+import { type Changes, historiesOf } from './histories';
+import { runsOf, type Samples } from './samples';
 
 export function writeSchemaTables(): void {
   mkdirSync('dist/schemas');
   for (const [provider, guide] of Object.entries(GUIDES)) {
     const file = `src/checkers/schemas/${provider}.json`;
-    const samples = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : { releases: [], types: {} };
-    writeFileSync(`dist/schemas/${provider}.json`, JSON.stringify(joinTable(provider, samples, guide)));
+    const samples: Samples = existsSync(file) ? readJson(file) : { releases: [], types: {} };
+    const changes: Changes = existsSync(file)
+      ? readJson(`src/checkers/schemas/changes/${provider}.json`)
+      : { newest: '', types: {} };
+    const removals = removalsOf(provider, samples, guide);
+    const table: SchemaTable = {
+      releases: samples.releases,
+      histories: historiesOf(samples, changes, removals),
+      removals,
+    };
+    writeFileSync(`dist/schemas/${provider}.json`, JSON.stringify(table));
   }
 }
+
+const readJson = <T>(file: string): T => JSON.parse(readFileSync(file, 'utf8'));
 
 const parsed = (release: string): Version => parseVersion(release) as Version;
 
 /** Throws wherever the guide and the samples disagree, so that new samples cannot leave a stale claim behind. */
-export function joinTable(prefix: string, samples: Samples, guide: Guide): SchemaTable {
+export function removalsOf(prefix: string, samples: Samples, guide: Guide): Record<string, Removal> {
   const typesIn = (list = ''): string[] => (list.match(/\S+/g) ?? []).map((name) => `${prefix}_${name}`);
   const entries = new Map(guide.removals.flatMap((entry) => typesIn(entry.types).map((type) => [type, entry])));
   for (const type of Object.keys(samples.types)) {
@@ -26,7 +38,10 @@ export function joinTable(prefix: string, samples: Samples, guide: Guide): Schem
     if (entry) entries.set(type, entry);
   }
   const movable = typesIn(guide.movable?.types);
-  const described = [...typesIn(Object.keys({ ...guide.successors, ...guide.remarks }).join(' ')), ...movable];
+  const described = [
+    ...typesIn(Object.keys({ ...guide.successors, ...guide.blockedBy, ...guide.remarks }).join(' ')),
+    ...movable,
+  ];
   const stray = described.find((type) => !entries.has(type));
   if (stray) throw new Error(`the guide describes ${stray}, which no release removes`);
 
@@ -39,12 +54,13 @@ export function joinTable(prefix: string, samples: Samples, guide: Guide): Schem
       provider,
       successors: typesIn(guide.successors?.[name]),
       movableSince: movable.includes(type) ? guide.movable?.since : undefined,
+      blockedBy: guide.blockedBy?.[name],
       remark: guide.remarks?.[name],
       link,
     };
     checkAgainst(samples, type, removals[type]);
   }
-  return { ...samples, removals };
+  return removals;
 }
 
 /** The entry whose release lies between the last sample that has the type and the first that lacks it. */

@@ -24,5 +24,7 @@ export const TABLE_RULES = new Map([
   ['google-beta', google],
   ['helm', fromTable('hashicorp/helm')],
   ['kubernetes', fromTable('hashicorp/kubernetes')],
+  ['random', fromTable('hashicorp/random')],
+  ['tls', fromTable('hashicorp/tls')],
   ['vault', fromTable('hashicorp/vault')],
 ]);

@@ -12,6 +12,7 @@ import type { Coverage, NotPlanned, ProviderCoverage } from './report';
 import { type BoundRule, runRules } from './run-rules';
 import { rangesOf } from './severity';
 import { type TracedFinding, traceFindings, withoutPatch } from './traced-finding';
+import { withTriggerRisks } from './triggers';
 
 /** Everything that a state is judged with. */
 export interface ExaminationContext {
@@ -43,6 +44,8 @@ export interface Examination {
   readonly error?: string;
   /** How many instances a forecast or a real plan has planned. Absent if there was neither. */
   readonly planned?: { readonly instances: number; readonly by: NonNullable<Coverage['plannedBy']> };
+  /** The instances that a forecast replaces or destroys at the versions judged, whatever the cause. */
+  readonly replacedOrDestroyed?: ReadonlySet<string>;
   readonly notPlanned?: readonly NotPlanned[];
   /** What else was not looked at, each as a clause that follows "is not covered:". */
   readonly gaps?: readonly string[];
@@ -66,7 +69,7 @@ export async function diagnose(state: State, context: ExaminationContext): Promi
 
   const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence)?.version;
   const drafts = runRules(rules, state, { ...evidence, configuration }, versionOf);
-  const findings = traceFindings(drafts);
+  const findings = traceFindings(await withTriggerRisks(drafts, files));
   return { state, findings: isPatchable(state) ? findings : findings.map(withoutPatch), providers };
 }
 

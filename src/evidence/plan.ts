@@ -6,10 +6,11 @@ import { readBytes, toUtf8 } from '../support/text';
 import { parseProvider } from '../terraform/provider-address';
 import type { PlannedChange } from './evidence';
 import { checkJson } from './json-file';
+import { argumentsByAddress, unsetCausesOf } from './unset-causes';
 
 const HOW = 'Make it with `terraform show -json PLAN > plan.json`.';
 
-/** A plan repeats the whole state twice over, so only `resource_changes` is parsed. */
+/** A plan repeats the whole state twice over, so only its changes and, for a replacement, its configuration are parsed. */
 export function readPlan(file: string): PlannedChange[] {
   const bytes = toUtf8(readBytes(file), file);
   if (bytes.toString('latin1', 0, 2) === 'PK') throw new DoctorError(`${file} is a saved plan, not its JSON. ${HOW}`);
@@ -18,10 +19,16 @@ export function readPlan(file: string): PlannedChange[] {
     throw new DoctorError(`${file} is not a plan. ${HOW}`);
   }
   const changes = fields.has('resource_changes') ? childrenOf(bytes, fields.get('resource_changes') as Span) : [];
-  return changes.flatMap(({ value }) => toChange(parseSpan(bytes, value)) ?? []);
+  let blocks: Map<string, Json> | undefined;
+  const readBlocks = (): Map<string, Json> => {
+    const span = fields.get('configuration');
+    blocks ??= argumentsByAddress(span && valueAt(parseSpan(bytes, span), 'root_module'));
+    return blocks;
+  };
+  return changes.flatMap(({ value }) => toChange(parseSpan(bytes, value), readBlocks) ?? []);
 }
 
-function toChange(entry: Json): PlannedChange | undefined {
+function toChange(entry: Json, blocks: () => Map<string, Json>): PlannedChange | undefined {
   const provider = parseProvider(stringAt(entry, 'provider_name') ?? '');
   const address = stringAt(entry, 'address');
   if (!provider || !address || stringAt(entry, 'mode') === 'data' || stringAt(entry, 'deposed')) return undefined;
@@ -33,5 +40,6 @@ function toChange(entry: Json): PlannedChange | undefined {
     before: valueAt(entry, 'change', 'before') ?? null,
     after: valueAt(entry, 'change', 'after') ?? null,
     afterUnknown: valueAt(entry, 'change', 'after_unknown') ?? null,
+    unsetCauses: unsetCausesOf(entry, blocks),
   };
 }

@@ -37,7 +37,7 @@ test('a cycle is reported once, without what merely depends on it', async () => 
 });
 
 test('of two objects at one address that differ, neither is dropped', async () => {
-  const { findings } = await examine([pet('web'), pet('web', { status: 'tainted' })]);
+  const { findings } = await examine([pet('web'), pet('web', { schema_version: 1 })]);
   expect(findings).toMatchObject([{ rule: 'core/duplicate-instance', fix: null }]);
 });
 
@@ -65,3 +65,24 @@ test.each([
     );
   },
 );
+
+test.each([
+  [['var.size'], 'warning'],
+  [['module.a.local.size'], 'warning'],
+  [['var.size', 'random_pet.db[0]'], 'error'],
+  [['data.var.size', 'module.var.random_pet.db', 'template_dir.site'], undefined],
+])('the dependencies %j are a %s', async (dependencies, severity) => {
+  const { findings } = await examine([pet('web', { dependencies, depends_on: ['var.size'] })]);
+  expect(findings.map((finding) => finding.severity)).toEqual(severity ? [severity] : []);
+});
+
+test.each([
+  ['hashicorp/random', '3.4.0', 'error'],
+  ['hashicorp/random', '3.3.2', 'info'],
+  ['hashicorp/random', undefined, 'warning'],
+  ['acme/random', '3.4.0', undefined],
+])('flat attributes under %s %s are a %s', async (source, version, severity) => {
+  const flat = resource(source, 'random_pet.web', undefined, { attributes_flat: { id: 'web' } });
+  const { findings } = await examine([flat], { provider: version && `${source}@${version}` });
+  expect(findings.map((finding) => finding.severity)).toEqual(severity ? [severity] : []);
+});

@@ -17,7 +17,8 @@ const values = (texts, name) => texts.flatMap((text) => text?.match(new RegExp(`
 
 test('a type without a successor is only forgotten', async () => {
   expect(await snippets('aws@6.0.0', stored('hashicorp/aws', 'aws_simpledb_domain.main'))).toEqual([
-    `# Delete the resource block, and apply this with a provider older than 6.0.0:
+    `# Delete the resource block, and apply this with a provider older than 6.0.0.
+# It needs at least Terraform 1.7 or OpenTofu 1.10.
 removed {
   from = aws_simpledb_domain.main
   lifecycle {
@@ -87,6 +88,18 @@ test.each([
   const record = stored('cloudflare/cloudflare', 'cloudflare_record.www', {}, ['a', 'b']);
   const found = await snippets(`cloudflare/cloudflare@${version}`, record);
   expect(found.join('\n').match(/^\w+(?= \{)/gm)).toEqual(blocks.split(' '));
+});
+
+test('an access policy with an application_id is only forgotten, and keeps its siblings from moving', async () => {
+  const policy = (...ids) =>
+    stored('cloudflare/cloudflare', 'cloudflare_access_policy.staff', {
+      instances: ids.map((application_id, index_key) => ({ index_key, attributes: { application_id } })),
+    });
+  const blocks = async (...ids) =>
+    (await snippets('cloudflare/cloudflare@5.19.0', policy(...ids))).join('\n').match(/^\w+(?= \{)/gm);
+  expect(await blocks(null, '')).toEqual(['moved']);
+  expect(await blocks('hunter2')).toEqual(['removed']);
+  expect(await blocks('hunter2', null)).toEqual(['removed', 'import']);
 });
 
 test("OpenTofu's state gets its command", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { joinTable } from '../../scripts/build/schema-tables';
+import { historiesOf } from '../../scripts/build/histories';
+import { removalsOf } from '../../scripts/build/schema-tables';
 import { folder, reportOf } from '../support/cli';
 import { examine, resource } from './examine';
 
@@ -22,6 +23,8 @@ test.each([
   ['hashicorp/google', '4.0.0', 'google_runtimeconfig_config', 'error'],
   ['hashicorp/google-beta', '4.0.0', 'google_runtimeconfig_config', ''],
   ['hashicorp/google-beta', '7.0.0', 'google_tpu_node', 'error'],
+  ['hashicorp/google', '7.45.0', 'google_iap_client', 'info'],
+  ['hashicorp/google-beta', '8.0.0', 'google_notebooks_instance_iam_member', 'error'],
   ['acme/aws', '6.0.0', 'aws_simpledb_domain', ''],
 ])('removed-type: %s %s with %s gives "%s"', async (source, version, type, expected) => {
   expect(await severities('/removed-type', source, version, type)).toBe(expected);
@@ -31,7 +34,12 @@ test.each([
   ['at a sampled release', 'hashicorp/aws', '5.100.0', 'aws_instance', 2, 'error'],
   ['between two that agree', 'hashicorp/aws', '5.40.0', 'aws_instance', 2, 'error'],
   ['at the version of the provider', 'hashicorp/aws', '6.0.0', 'aws_instance', 2, ''],
-  ['between two that differ', 'hashicorp/azurerm', '3.100.0', 'azurerm_storage_account', 9, ''],
+  ['just before a change', 'hashicorp/azurerm', '3.64.0', 'azurerm_storage_account', 4, 'error'],
+  ['at a change', 'hashicorp/azurerm', '3.65.0', 'azurerm_storage_account', 4, ''],
+  ['where the release of a change is not known', 'hashicorp/azurerm', '3.30.0', 'azurerm_kusto_script', 1, ''],
+  ['past the newest build', 'hashicorp/google', '7.45.0', 'google_secret_manager_secret_version', 1, 'error'],
+  ['at a change past the newest build', 'hashicorp/azurerm', '5.0.0', 'azurerm_storage_table', 3, ''],
+  ['for a small provider', 'hashicorp/random', '3.2.0', 'random_password', 2, 'error'],
   ['above the newest', 'hashicorp/aws', '99.0.0', 'aws_instance', 9, ''],
   ['below the oldest', 'hashicorp/aws', '1.0.0', 'aws_instance', 9, ''],
   ['with no version', 'hashicorp/aws', undefined, 'aws_instance', 9, ''],
@@ -39,6 +47,12 @@ test.each([
   ['for an edition that was not sampled', 'hashicorp/google-beta', '6.49.2', 'google_storage_bucket', 4, ''],
 ])('newer-schema %s', async (_, source, version, type, stored, expected) => {
   expect(await severities('/newer-schema', source, version, type, stored)).toBe(expected);
+});
+
+test('newer-schema names the first release that reads the instance', async () => {
+  const password = resource('hashicorp/random', 'random_password.db', {}, { schema_version: 3 });
+  const { findings } = await examine([password], { provider: 'random@3.1.0' });
+  expect(findings.find(({ rule }) => rule === 'random/newer-schema').advice).toMatch(/^Upgrade to 3\.4\.3 /);
 });
 
 describe('a `moved` block', () => {
@@ -89,10 +103,23 @@ describe('the build', () => {
   const [major, back] = [{ release: '2.0.0' }, { release: '2.1.0', restored: '2.4.0', types: 'b' }];
 
   test('gives each lost type the release that the guide names', () => {
-    expect(joinTable('acme', samples, { removals: [major, back], successors: { a: 'c' } }).removals).toEqual({
+    expect(removalsOf('acme', samples, { removals: [major, back], successors: { a: 'c' } })).toEqual({
       acme_a: { introduced: '2.0.0', successors: ['acme_c'] },
       acme_b: { introduced: '2.1.0', fixed: '2.4.0', successors: [] },
     });
+  });
+
+  test('keeps the ends of each run, and carries the last one to the newest release', () => {
+    const changes = { newest: '3.5.0', types: { acme_c: '3.1.0=0 3.2.0=1' } };
+    expect(historiesOf(samples, changes, { acme_a: { introduced: '2.0.0' } })).toEqual({
+      acme_a: '1.0.0=0 1.0.0=0',
+      acme_b: '1.0.0=0 3.5.0=0',
+      acme_c: '2.3.0=0 3.1.0=0 3.2.0=1 3.5.0=1',
+    });
+  });
+
+  test('refuses a change that a build contradicts', () => {
+    expect(() => historiesOf(samples, { newest: '3.0.0', types: { acme_c: '3.0.0=1' } }, {})).toThrow('disagree');
   });
 
   test.each([
@@ -102,6 +129,6 @@ describe('the build', () => {
     [{ removals: [major, back], successors: { a: 'd' } }, 'no sampled release has the successor acme_d'],
     [{ removals: [major, back], remarks: { c: 'Gone.' } }, 'acme_c, which no release removes'],
   ])('refuses a guide at odds with the samples: %#', (guide, error) => {
-    expect(() => joinTable('acme', samples, guide)).toThrow(error);
+    expect(() => removalsOf('acme', samples, guide)).toThrow(error);
   });
 });

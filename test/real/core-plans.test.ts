@@ -49,6 +49,16 @@ describe.each([
     expect(await run('plan')).toContain('1 to add');
   });
 
+  test('flat attributes fail under the plugin framework', async () => {
+    const { run } = await rootWith('flat-attributes', WEB);
+    expect(await run('plan')).toContain('flatmap states cannot be unmarshaled');
+  });
+
+  test('a tainted instance is replaced', async () => {
+    const { run } = await rootWith('tainted-instance', WEB);
+    expect(await run('plan')).toContain('is tainted, so');
+  });
+
   test('a deposed object is planned for destruction', async () => {
     const { run } = await rootWith('deposed-object', WEB);
     expect(await run('plan')).toContain('0 to add, 0 to change, 1 to destroy');

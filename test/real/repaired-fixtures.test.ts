@@ -57,6 +57,14 @@ test('Terraform silently skips an unparsable provider, and OpenTofu refuses it',
   expect(await stateList(PROGRAMS.OpenTofu, file)).toMatchObject({ code: 1 });
 });
 
+test('only Terraform refuses a variable among the dependencies', async ({ expect }) => {
+  const state = JSON.parse(fixture('core/malformed-dependency/look-alike.tfstate').toString());
+  state.resources[0].instances[0].dependencies = ['var.size'];
+  const cwd = folder({ 'terraform.tfstate': JSON.stringify(state) });
+  expect((await exec(PROGRAMS.Terraform, ['state', 'list'], { cwd, env })).stderr).toContain('is reserved');
+  expect((await exec(PROGRAMS.OpenTofu, ['state', 'list'], { cwd, env })).code).toBe(0);
+});
+
 test('only OpenTofu sees instances that have providers of their own', async ({ expect }) => {
   const file = 'core/per-instance-provider/broken.tfstate';
   expect(await stateList(PROGRAMS.Terraform, file)).toEqual({ code: 0, addresses: [], error: '' });

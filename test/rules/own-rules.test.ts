@@ -78,3 +78,11 @@ test.each([
   );
   expect((await run('fix', text, { a }, '--yes')).stored()).toEqual(expected);
 });
+
+test("`rules` lists and tests the config file's rules", async () => {
+  const cwd = folder({ '.tfdoctor.yaml': 'rules: [ours]\n', 'ours/.keep': '' });
+  expect((await tfdoctor(['rules', '--new', 'acme/null-size'], { cwd })).code).toBe(0);
+  expect((await tfdoctor(['rules', 'acme'], { cwd })).stdout).toContain('acme/null-size');
+  expect((await tfdoctor(['rules', 'acme', '--rules', 'ours'], { cwd })).stdout).toContain('1 rule:');
+  expect((await tfdoctor(['rules', '--test'], { cwd })).stdout).toBe('1 passed, 0 failed\n');
+});

@@ -8,7 +8,7 @@ effect: panic
 when:
   - schemaVersion: 0
   - { attribute: log_group_name, is: null }
-message: log_group_name is null, and the upgrader takes it for a string.
+message: The upgrader expects log_group_name to be a string, but it is null.
 advice: Apply the patch, which stores the empty string that a flow log without a log group normally has.
 signatures:
   - ["interface {} is nil, not string", flowLogStateUpgradeV0]

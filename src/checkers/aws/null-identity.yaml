@@ -10,7 +10,7 @@ when:
 message: >-
   Every value of the stored identity is null. The next refresh reads the real identity and rejects it as a change.
   From 6.2.0, some types tolerate it.
-advice: Or remove the identity from the state. The next refresh stores the right one.
+advice: To stay on an affected version, remove the identity from the state. The next refresh stores the right one.
 signatures:
   - [Unexpected Identity Change, '"account_id":cty.NullVal(cty.String)']
   - [Unexpected Identity Change, '{"arn":cty.NullVal(cty.String)}']

@@ -10,7 +10,7 @@ when:
   - schemaVersion: 0
   - { attribute: definition, is: object }
 message: definition is an object, as aws 5 stores it. The upgrader that should turn it into a list fails on every instance.
-advice: The patch does the upgrader's work, if you must use this release.
+advice: To stay on 6.0.0, apply the patch. It converts the instance as the upgrader should have.
 signatures:
   - [Cannot use attr.Value types.SetValueOf, basetypes.SetType is the type in the schema]
 patch:

@@ -9,7 +9,7 @@ ordinary: true
 when:
   - schemaVersion: 0
   - { attribute: group_membership_claims, isNot: string }
-message: The upgrader takes group_membership_claims for a string, and it is null, missing or a list.
+message: The upgrader expects group_membership_claims to be a string, but it is null, missing or a list.
 advice: Make it a string in the state, or remove the application from the state and import it again.
 signatures:
   - [interface conversion, not string, ResourceApplicationInstanceStateUpgradeV0]

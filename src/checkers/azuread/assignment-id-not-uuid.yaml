@@ -10,7 +10,7 @@ when:
   - schemaVersion: 0
   - { attribute: id, notMatches: "^[0-9a-fA-F-]{36}$" }
 message: The upgrader demands a UUID, and Microsoft Graph gives these objects ids of another kind.
-advice: The state is right as it is.
+advice: Do not edit the state. The stored id is correct.
 signatures:
   - [parsing ID for, azuread_directory_role_assignment, uuid]
   - [parsing ID for, azuread_service_principal_delegated_permission_grant, uuid]

@@ -8,7 +8,7 @@ effect: panic
 when:
   - schemaVersion: 0
   - { attribute: service_plan_id, is: [absent, null] }
-message: The upgrader takes service_plan_id for a string, and it is null or missing.
+message: The upgrader expects service_plan_id to be a string, but it is null or missing.
 advice: >-
   Write the id of the app's service plan into service_plan_id (an empty string fails too), or remove the app from the
   state and import it again.

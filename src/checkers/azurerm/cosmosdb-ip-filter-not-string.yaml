@@ -9,8 +9,8 @@ ordinary: true
 when:
   - schemaVersion: 0
   - { attribute: ip_range_filter, isNot: string }
-message: The upgrader takes ip_range_filter for a string, and it is null or the list that 4.0 writes.
-advice: To stay on 4.1.0, mark the instance as already upgraded.
+message: The upgrader expects ip_range_filter to be a string, but it is null or the list that 4.0 writes.
+advice: To stay on 4.1.0, apply the patch, which marks the instance as already upgraded.
 signatures:
   - [CosmosDBAccountV0toV1, interface conversion]
 patch:

@@ -8,7 +8,7 @@ effect: panic
 when:
   - schemaVersion: 0
   - { attribute: name, is: null }
-message: The upgrader builds the new id from name, which it takes for a string, and it is null.
+message: The upgrader builds the new id from name. It expects a string, but name is null.
 advice: Write the flow log's name into the state, or refresh once with 2.95.0, which stores it.
 signatures:
   - [NetworkWatcherFlowLogV0ToV1, interface conversion]

@@ -9,7 +9,9 @@ ordinary: true
 when:
   - { attribute: "language_extensions[*]", is: string }
 message: language_extensions is stored as strings. 4.0.0 made them blocks, and the upgrader for that came only later.
-advice: Go straight there from 3.x, and write each extension as a block with a name and an image.
+advice: >-
+  Upgrade from 3.x straight to 4.42.0 or later. In the configuration, write each extension as a block with a name and
+  an image.
 signatures:
   - ["missing expected {", azurerm_kusto_cluster]
 evidence:

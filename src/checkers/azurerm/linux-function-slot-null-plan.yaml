@@ -9,7 +9,7 @@ ordinary: true
 when:
   - schemaVersion: 0
   - { attribute: service_plan_id, is: [absent, null] }
-message: The upgrader takes service_plan_id for a string, and it is null or missing.
+message: The upgrader expects service_plan_id to be a string, but it is null or missing.
 advice: To stay on an affected version, store an empty string, which the upgrader skips.
 signatures:
   - [LinuxFunctionAppSlotV0toV1, interface conversion]

@@ -10,14 +10,14 @@ when:
   - attribute: id
     matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.OperationalInsights/workspaces/
     notMatches: /resourceGroups/[^/]+/providers/Microsoft\.OperationalInsights/workspaces/
-message: The fixed words of the id are in another case than the provider's parser accepts at refresh.
+message: A keyword in the id, such as resourceGroups, is in the wrong case. The provider refuses the id when it refreshes.
 advice: To stay on an affected version, correct the case in the state.
 signatures:
   - [/workspaces/, microsoft.operationalinsights, parsing segment, expected the segment]
   - [/workspaces/, Microsoft.OperationalInsights, 'expected the segment "resourcegroups" to be "resourceGroups"']
 patch:
   safety: unsafe
-  summary: correct the case of the id's fixed words
+  summary: correct the case of the keywords in the id
   risk: Resources that refer to this id see a new value, which can change or replace them. Read the next plan.
   edits:
     - replace: id

@@ -17,7 +17,7 @@ signatures:
 patch:
   safety: unsafe
   timing: after
-  summary: correct the case of the id's fixed words, and set the schema version to 1
+  summary: correct the case of the keywords in the id, and set the schema version to 1
   risk: Releases before 3.35.0 cannot read the result, so merge the bump first. Whatever refers to this id sees a new value.
   edits:
     - replace: id

@@ -9,7 +9,7 @@ ordinary: true
 when:
   - schemaVersion: 0
 message: The upgrader puts a structure where the new id belongs, so it fails on every such administrator.
-advice: The state is right as it is.
+advice: Do not edit the state. The stored id is correct.
 signatures:
   - [string is required, azurerm_postgresql_active_directory_administrator]
 evidence:

@@ -9,13 +9,13 @@ when:
   - attribute: id
     matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.Network/privateEndpoints/
     notMatches: /resourceGroups/[^/]+/providers/Microsoft\.Network/privateEndpoints/
-message: The fixed words of the id are in another case than the provider's parser accepts at refresh.
+message: A keyword in the id, such as resourceGroups, is in the wrong case. The provider refuses the id when it refreshes.
 advice: Correct the case in the state, or import the endpoint again with the documented spelling.
 signatures:
   - ["parsing the PrivateEndpoint ID: the segment at position"]
 patch:
   safety: unsafe
-  summary: correct the case of the id's fixed words
+  summary: correct the case of the keywords in the id
   risk: Resources that refer to this id see a new value, which can change or replace them. Read the next plan.
   edits:
     - replace: id

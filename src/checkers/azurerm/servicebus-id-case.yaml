@@ -12,15 +12,15 @@ when:
     matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.ServiceBus/namespaces/
     notMatches: /resourceGroups/[^/]+/providers/Microsoft\.ServiceBus/namespaces/
 message: >-
-  The fixed words of the id are in another case than the upgrader's parser accepts. The manual's import examples spelled
-  them so.
+  A keyword in the id, such as Microsoft.ServiceBus, is in the wrong case, and the upgrader refuses it. The import
+  examples in the provider's manual had this spelling.
 advice: Apply once with 3.14.0, whose upgrader corrects the case, then move on. Or apply the patch.
 signatures:
   - [/subscriptions/, /topics/, staticMicrosoftServiceBus, microsoft.servicebus]
   - [staticMicrosoftServiceBus, Microsoft.Servicebus/namespaces/]
 patch:
   safety: unsafe
-  summary: correct the case of the id's fixed words
+  summary: correct the case of the keywords in the id
   risk: Resources that refer to this id see a new value, which can change or replace them. Read the next plan.
   edits:
     - replace: id

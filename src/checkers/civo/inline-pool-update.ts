@@ -12,9 +12,9 @@ export const inlinePoolUpdate: Rule = {
   types: ['civo_kubernetes_cluster'],
   versions: [{ introduced: '1.0.17', fixed: '1.0.30' }],
   effect: 'panic',
-  message: 'After resizing the pool, the provider waits with a helper that reads cluster_id, which a cluster lacks.',
+  message: 'After it resizes the pool, the provider reads cluster_id, which a cluster does not have.',
   advice:
-    'No state patch helps. If it has already crashed, the pool was resized: wait, then refresh. Never remove pools[0].',
+    'No state patch helps. If the apply has already crashed, the pool was resized, so wait and then refresh. Never remove pools[0].',
   signatures: [['waitForKubernetesNodePoolCreate', 'resourceKubernetesClusterUpdate']],
   evidence: {
     basis: 'source',

@@ -95,7 +95,7 @@ export const adoptedNodePool: Rule = {
   versions: [{ introduced: ADOPTS.introduced }],
   effect: 'loss',
   message:
-    "Its own pool was deleted, and a refresh gave it the default pool's id. An update or destroy hits that pool.",
+    "Its own pool was deleted, and a refresh gave it the default pool's id. An update or destroy would now act on the default pool.",
   advice: 'Remove the instance from the state before any apply.',
   evidence: EVIDENCE,
   create({ report }) {

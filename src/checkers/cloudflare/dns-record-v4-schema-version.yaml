@@ -7,7 +7,9 @@ versions:
 effect: error
 when:
   - schemaVersion: 3
-message: The instance has schema version 3, from cloudflare_record. cloudflare 5 counts from 0 again and takes it for newer.
+message: >-
+  The instance has schema version 3, which it kept from cloudflare_record. cloudflare 5 numbers its schemas from 0
+  again, so it refuses the instance as too new.
 advice: >-
   To stay on an affected version, remove the record from the state and import it again as ZONE_ID/RECORD_ID.
 signatures:

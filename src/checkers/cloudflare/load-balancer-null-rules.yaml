@@ -9,7 +9,7 @@ ordinary: true
 when:
   - schemaVersion: 0
   - { attribute: rules, is: [absent, null] }
-message: The upgrader takes rules for a list, and it is null or missing.
+message: The upgrader expects rules to be a list, but it is null or missing.
 advice: To stay on an affected version, store an empty list.
 signatures:
   - [resourceCloudflareLoadBalancerStateUpgradeV1, interface conversion]

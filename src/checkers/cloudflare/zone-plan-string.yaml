@@ -9,7 +9,7 @@ ordinary: true
 when:
   - { attribute: plan, is: string }
 message: plan is stored as a string, as cloudflare 4 wrote it. cloudflare 5 expects an object.
-advice: Apply once with 4.52.5 before that upgrade.
+advice: Apply once with 4.52.5 before you upgrade to 5.19.0.
 signatures:
   - [cloudflare_zone, 'AttributeName("plan"): invalid JSON, expected "{"']
 patch:

@@ -34,7 +34,8 @@ export const unsupportedCheckResult = coreRule({
   versions: UNREADABLE_BY.var,
   effect: 'error',
   ordinary: true,
-  message: 'A newer Terraform recorded a kind of check that this one refuses, also through terraform_remote_state.',
+  message:
+    'A newer Terraform recorded a kind of check that this version refuses. Reading the state through terraform_remote_state fails too.',
   advice: 'The next apply with the newer Terraform writes the entries again, so a patch does not last.',
   signatures: [['unsupported checkable object kind']],
   evidence: {

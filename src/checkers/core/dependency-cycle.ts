@@ -19,8 +19,8 @@ export const dependencyCycle = coreRule({
   effect: 'error',
   message: 'A plan that removes or replaces all of these resources fails with "Error: Cycle".',
   advice:
-    'Only the configuration says which edge is stale. An apply that keeps these resources records their dependencies ' +
-    'again, even with no changes; -refresh-only does not. Otherwise remove the stale entry from "dependencies".',
+    'Run an apply that keeps these resources. It records their dependencies again even if nothing changes, which ' +
+    '-refresh-only does not. Otherwise, compare "dependencies" with the configuration and remove the stale entry.',
   signatures: [['Error: Cycle:', '(destroy']],
   evidence: {
     basis: 'reproduced',

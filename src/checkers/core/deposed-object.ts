@@ -6,7 +6,7 @@ export const deposedObject = coreRule({
   effect: 'error',
   message: 'Every apply tries again to delete it, and `state rm` cannot remove it without the current object.',
   advice:
-    'Apply. If the delete keeps failing, remove what blocks it. If the object is gone, use Terraform 1.3.2 or later.',
+    'Run an apply to delete it. If the delete keeps failing, remove what blocks it. If the object is gone, use Terraform 1.3.2 or later.',
   signatures: [['Invalid planned change for deposed object']],
   evidence: {
     basis: 'reported',

@@ -8,7 +8,7 @@ export const duplicateInstance = coreRule({
   id: 'core/duplicate-instance',
   title: 'An object is stored twice',
   effect: 'error',
-  message: 'Terraform and OpenTofu refuse to load the whole file. Merging two states by hand does this.',
+  message: 'Terraform and OpenTofu refuse to load the whole file. This usually comes from merging two states by hand.',
   advice: 'Keep one of the two. If they differ, find out which describes the live object before you choose.',
   signatures: [['Duplicate resource instance in state']],
   evidence: REFUSED_ON_LOADING,

@@ -7,7 +7,8 @@ export const eachModeMismatch = coreRule({
   effect: 'error',
   // Every later release ignores the field.
   ordinary: true,
-  message: 'Terraform 0.12 reads it as an empty collection, so a reference to it fails. `state mv` left it so.',
+  message:
+    'Terraform 0.12 reads it as an empty collection, so a reference to it fails. An old `state mv` left the mark behind.',
   advice: 'To stay on 0.12, remove "each" from the resource.',
   evidence: {
     basis: 'reproduced',

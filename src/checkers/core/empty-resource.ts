@@ -4,8 +4,8 @@ export const emptyResource = coreRule({
   id: 'core/empty-resource',
   title: 'A resource entry has no instances',
   effect: 'error',
-  message: 'It keeps its provider required, and `state list` and `state rm` do not see it.',
-  advice: 'Harmless, unless a plan asks for a provider that the configuration no longer has.',
+  message: 'Terraform still requires its provider, although `state list` and `state rm` do not see the entry.',
+  advice: 'You can leave it, unless a plan asks for a provider that the configuration no longer has.',
   evidence: {
     basis: 'reproduced',
     note:

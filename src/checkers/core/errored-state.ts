@@ -5,8 +5,9 @@ export const erroredState = coreRule({
   id: 'core/errored-state',
   title: 'An errored.tfstate holds changes that were never saved',
   effect: 'loss',
-  message: 'A repair would take its serial. It could then no longer be pushed, and its resources would stay untracked.',
-  advice: 'Push it, or move it away if it is out of date. Until then nothing is written to this state.',
+  message:
+    'A repair would use up the serial that this file needs. You could then no longer push it, and its resources would stay untracked.',
+  advice: 'Push it, or move it away if it is out of date. Until then, tfdoctor does not write to this state.',
   signatures: [['Failed to persist state to backend', 'errored.tfstate']],
   evidence: {
     basis: 'reproduced',

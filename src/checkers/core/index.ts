@@ -7,6 +7,7 @@ import { duplicateInstance } from './duplicate-instance';
 import { eachModeMismatch } from './each-mode-mismatch';
 import { emptyResource } from './empty-resource';
 import { erroredState } from './errored-state';
+import { flatAttributes } from './flat-attributes';
 import { invalidAddress } from './invalid-address';
 import { invalidField, repeatedField } from './invalid-field';
 import { invalidOutput } from './invalid-output';
@@ -14,12 +15,15 @@ import { legacyProviderAddress } from './legacy-provider-address';
 import { lockedVersionOutsideConstraint } from './locked-version-outside-constraint';
 import { malformedDependency } from './malformed-dependency';
 import { malformedSensitivePath } from './malformed-sensitive-path';
+import { managedTwice } from './managed-twice';
 import { missingAttributes } from './missing-attributes';
 import { newerTerraform } from './newer-terraform';
 import { perInstanceProvider } from './per-instance-provider';
 import { foreignProviderAddress, movedProvider, providerNotLocked } from './provider-addresses';
 import { providerBlockMissing } from './provider-block-missing';
 import { staleDataSource } from './stale-data-source';
+import { taintedInstance } from './tainted-instance';
+import { unconfiguredReplacement } from './unconfigured-replacement';
 import { unparsableProvider } from './unparsable-provider';
 import { unreadableConfiguration } from './unreadable-configuration';
 
@@ -31,6 +35,7 @@ export const CORE_RULES: readonly Rule[] = [
   eachModeMismatch,
   emptyResource,
   erroredState,
+  flatAttributes,
   foreignProviderAddress,
   invalidAddress,
   invalidField,
@@ -40,6 +45,7 @@ export const CORE_RULES: readonly Rule[] = [
   malformedCheckResult,
   malformedDependency,
   malformedSensitivePath,
+  managedTwice,
   missingAttributes,
   movedProvider,
   newerTerraform,
@@ -48,6 +54,8 @@ export const CORE_RULES: readonly Rule[] = [
   providerNotLocked,
   repeatedField,
   staleDataSource,
+  taintedInstance,
+  unconfiguredReplacement,
   unparsableProvider,
   unreadableConfiguration,
   unsupportedCheckResult,

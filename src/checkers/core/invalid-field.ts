@@ -36,10 +36,10 @@ export const invalidField = coreRule({
 
 export const repeatedField = coreRule({
   id: 'core/repeated-field',
-  title: 'A field of the state format stands twice in one object',
+  title: 'A field of the state format appears twice in one object',
   effect: 'loss',
-  message: 'Terraform keeps the last value, or merges two lists element by element, and says nothing.',
-  advice: 'Keep one of the two. Until then only the last is examined, and no patch is offered for this file.',
+  message: 'Terraform keeps the last value, or merges two lists element by element, without a warning.',
+  advice: 'Keep one of the two. Until then, tfdoctor examines only the last one and offers no patch for this file.',
   evidence: {
     basis: 'reproduced',
     note: 'With two "resources" lists, Terraform 1.15.5 lists only one.',

@@ -4,7 +4,7 @@ import { coreRule } from './core-rule';
 import { replaceProviderCommand, repoint, soleProviderFinder } from './provider-candidates';
 
 const UNDER_OPENTOFU_HOST =
-  'OpenTofu cannot plan with it, because it names no namespace. Terraform skips the resource without a word.';
+  'OpenTofu cannot plan with it, because it names no namespace. Terraform silently skips the resource.';
 
 const FORGOTTEN_BY_0_12 =
   'Terraform 0.12 silently forgets a resource that has the new form, and creates it again. Patch only when nothing runs 0.12 on this state any more.';

@@ -16,8 +16,8 @@ export const lockedVersionOutsideConstraint = coreRule({
   title: 'The locked version is outside required_providers',
   effect: 'error',
   message:
-    'Only half of the bump has happened: the configuration and the lock file disagree, and init refuses that. What ' +
-    'this report says of the locked version says nothing of the one that will be installed.',
+    'The configuration and the lock file disagree, so init fails. This report is about the locked version, and not ' +
+    'about the one that will be installed.',
   advice:
     'Run `terraform init -upgrade`, commit the lock file and check again, or name the new version with --provider.',
   signatures: [

@@ -1,8 +1,23 @@
 import type { Patch } from '../../rules/rule';
 import { type Edit, setConstant } from '../../state/edits';
 import { remember } from '../../support/collections';
-import { parseResourceReference } from '../../terraform/traversal';
+import { parseResourceReference, type ResourceReference } from '../../terraform/traversal';
 import { coreRule, REFUSED_ON_LOADING } from './core-rule';
+
+/** Terraform 1.15 refuses these as the type of a managed resource. Terraform 1.5 and OpenTofu 1.11 do not. */
+const RESERVED =
+  /^(module\.[^.]+\.)*(arg|count|each|lazy|list|local|path|resource|self|template|terraform|var)\.[^.]+$/;
+
+const REFUSED_BY_NEWER_TERRAFORM = {
+  certainty: 'likely',
+  message:
+    'It names a variable, a local value or the like. Terraform 1.15 refuses to load the whole file, although Terraform 1.5 and OpenTofu load it.',
+} as const;
+
+function referenceIn(name: string): ResourceReference | undefined {
+  const reference = parseResourceReference(name);
+  return reference && !RESERVED.test(reference.resource) ? reference : undefined;
+}
 
 export const malformedDependency = coreRule({
   id: 'core/malformed-dependency',
@@ -10,11 +25,14 @@ export const malformedDependency = coreRule({
   effect: 'error',
   message: 'Terraform and OpenTofu refuse to load the whole file. A dependency names a resource, with no instance key.',
   advice: 'Take the key off, or remove the entry. The next apply records the dependencies again.',
-  signatures: [['Invalid address: A resource address is required']],
+  signatures: [
+    ['Invalid address: A resource address is required'],
+    ['Failed to load state', 'is reserved and cannot be used to target'],
+  ],
   evidence: REFUSED_ON_LOADING,
   create({ report }) {
-    const references = new Map<string, ReturnType<typeof parseResourceReference>>();
-    const referenceOf = (name: string) => remember(references, name, parseResourceReference);
+    const references = new Map<string, ResourceReference | undefined>();
+    const referenceOf = (name: string) => remember(references, name, referenceIn);
     let soundList: readonly string[] | undefined;
     return {
       instance(subject) {
@@ -29,7 +47,13 @@ export const malformedDependency = coreRule({
           if (!reference) return [{ op: 'remove', path: ['dependencies', index] }];
           return reference.keyed ? [setConstant(['dependencies', index], reference.resource)] : [];
         });
-        report({ subject, path: ['dependencies'], patch: patchOf(edits.reverse()) });
+        const isOnlyReserved = names.every((name) => parseResourceReference(name)?.keyed === false);
+        report({
+          subject,
+          path: ['dependencies'],
+          patch: patchOf(edits.reverse()),
+          ...(isOnlyReserved && REFUSED_BY_NEWER_TERRAFORM),
+        });
       },
     };
   },

@@ -5,7 +5,7 @@ export const perInstanceProvider = coreRule({
   id: 'core/per-instance-provider',
   title: 'Only OpenTofu can read this resource',
   effect: 'loss',
-  message: "It uses OpenTofu's provider for_each. Terraform skips it without a word and erases it at the next write.",
+  message: "It uses OpenTofu's provider for_each. Terraform silently skips it and erases it at the next write.",
   advice: 'Use only OpenTofu 1.9 or later on this state.',
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 lists nothing; OpenTofu 1.11.5 lists it.', links: [LOADER] },
   create: ({ evidence, report }) => ({

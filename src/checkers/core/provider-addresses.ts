@@ -74,7 +74,7 @@ export const movedProvider = coreRule({
   id: 'core/moved-provider',
   title: 'The state still names a provider by its old address',
   effect: 'error',
-  message: 'The lock file has its successor. Until the state follows, init needs the old provider too.',
+  message: 'The lock file has the new address. Until the state does too, init also needs the old provider.',
   advice: 'If the configuration now requires the new address, replace the old one in the state.',
   signatures: [['failed to create kubernetes rest client', 'gavinbunney/kubectl', 'alekc/kubectl']],
   evidence: {
@@ -113,7 +113,7 @@ export const providerNotLocked = coreRule({
   id: 'core/provider-not-locked',
   title: 'The lock file lacks a provider that the state uses',
   effect: 'error',
-  message: 'The next init installs its newest release, whatever that is.',
+  message: 'The next init installs its newest release, which may be a new major version.',
   advice: 'Add the provider to required_providers with a version constraint, run init, and commit the lock file.',
   signatures: [['This state requires provider']],
   evidence: {

@@ -30,7 +30,8 @@ export const staleDataSource = coreRule({
   versions: [{ introduced: '0.13.0', fixed: '1.1.9' }],
   effect: 'error',
   ordinary: true,
-  message: 'No provider upgrades the result of a data source, and this Terraform decodes it before reading it again.',
+  message:
+    'Providers never upgrade the stored result of a data source, and this Terraform fails on the old result before it reads a new one.',
   advice: 'To stay on this Terraform, remove the data source from the state. The next plan reads it again.',
   signatures: [['.patches[', '.target: missing expected [']],
   evidence: {

@@ -6,9 +6,10 @@ export const unparsableProvider = coreRule({
   title: 'A resource has no readable provider address',
   effect: 'error',
   message:
-    'Terraform skips the resource without a word, plans to create it again, and erases it at the next write. ' +
+    'Terraform silently skips the resource, plans to create it again, and erases it at the next write. ' +
     'OpenTofu refuses the file.',
-  advice: 'Run no Terraform command that writes. Set "provider" to the form provider["host/namespace/type"].',
+  advice:
+    'Do not run any Terraform command that writes the state. Set "provider" to the form provider["host/namespace/type"].',
   signatures: [
     ['Provider field missing state'],
     ['Invalid provider configuration address'],

@@ -6,7 +6,7 @@ export const unreadableConfiguration = coreRule({
   title: 'Part of the configuration could not be examined',
   effect: 'error',
   message: 'The state was examined, but no rule saw what this part declares.',
-  advice: 'Run `terraform validate` for the cause, correct it, and check again.',
+  advice: 'Run `terraform validate` to find the cause, correct it, and check again.',
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 refuses a configuration with a syntax error.', links: [] },
   // It speaks only when another rule had a use for the configuration.
   create: ({ evidence, report }) => ({

@@ -11,7 +11,7 @@ when:
   - any:
       - { attribute: auth, is: null }
       - { attribute: "task_spec[0].restart_policy", is: null }
-message: The upgrader takes auth and restart_policy for maps, and one of them is null.
+message: The upgrader expects auth and restart_policy to be maps, but one of them is null.
 advice: Until you can upgrade, pin 2.11.0.
 signatures:
   - ["interface {} is nil, not map[string]interface {}", resourceDockerServiceStateUpgradeV2]

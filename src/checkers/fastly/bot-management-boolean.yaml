@@ -9,7 +9,7 @@ ordinary: true
 when:
   - { attribute: "product_enablement[*].bot_management", is: boolean }
 message: bot_management is stored as a boolean, and this release made it a block with no upgrader.
-advice: In the configuration it becomes a block with enabled and contentguard.
+advice: In the configuration, rewrite bot_management as a block with enabled and contentguard.
 signatures:
   - ["missing expected [", fastly_service_vcl]
 patch:

@@ -10,7 +10,7 @@ ordinary: true
 when:
   - { attribute: destroy_on_drift, is: [absent, null] }
 message: destroy_on_drift is not stored. It defaults to true, and a change to it replaces the secret.
-advice: A replacement writes the configured value again, so it overwrites a secret that was changed outside Terraform.
+advice: Do not apply a plan that replaces the secret. That would overwrite a value that was changed outside Terraform.
 signatures:
   - ["destroy_on_drift = true # forces replacement"]
 patch:

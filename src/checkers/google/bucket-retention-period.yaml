@@ -10,7 +10,7 @@ when:
   - schemaVersion: { below: 4 }
   - { attribute: "retention_policy[0].retention_period", isNot: absent }
 message: retention_period is stored as a number, and the upgrader that should make it a string expects another kind of number.
-advice: The patch does the upgrader's work, if you must use this release.
+advice: To stay on 7.0.0, apply the patch. It converts the instance as the upgrader should have.
 signatures:
   - [interface conversion, ResourceStorageBucketStateUpgradeV3]
 patch:

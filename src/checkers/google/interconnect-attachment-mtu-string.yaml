@@ -9,7 +9,7 @@ ordinary: true
 when:
   - { attribute: mtu, notMatches: '^\d+$' }
 message: mtu is a string that holds no number. The provider made it a number without converting stored values.
-advice: Until then, stay on the release that wrote the state.
+advice: Until you can upgrade, stay on the release that wrote the state.
 signatures:
   - [a number is required, google_compute_interconnect_attachment]
 patch:

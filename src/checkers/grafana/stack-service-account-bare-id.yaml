@@ -9,7 +9,7 @@ ordinary: true
 when:
   - { attribute: id, matches: "^[0-9]+$" }
 message: The id is a bare number, and the refresh expects the stack's slug in front of it.
-advice: 2.14.1 reads the account, but still fails on its tokens.
+advice: Skip 2.14.1. It reads the account, but still fails on its tokens.
 signatures:
   - ["Should be in the format: stackSlug:serviceAccountID"]
 evidence:

@@ -10,7 +10,7 @@ when:
   - schemaVersion: 1
   - { attribute: values, is: list }
 message: values is a list, as it should be, but the upgrader reads it as a string.
-advice: Until then, stay on helm 2.17.0.
+advice: Until you can upgrade, stay on helm 2.17.0.
 signatures:
   - ['AttributeName("values")', unsupported type json.Delim sent as tftypes.String]
 evidence:

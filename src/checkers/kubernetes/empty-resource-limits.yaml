@@ -23,7 +23,7 @@ when:
       - attribute: spec[0].job_template[0].spec[0].template[0].spec[0].(container|init_container)[*].resources[0].(limits|requests)
         equals: []
 message: A container's limits or requests is an empty list. The upgrader turns only the filled ones into the maps that kubernetes 2 expects.
-advice: Until then, stay on kubernetes 1.
+advice: Until you can upgrade, stay on kubernetes 1.
 signatures:
   - ["missing expected {", kubernetes_]
 evidence:

@@ -38,7 +38,7 @@ export const mixedFreeFormList: Rule = {
   ordinary: true,
   message: CAUSE,
   advice:
-    'No state patch helps. From kubernetes-alpha, move to hashicorp/kubernetes. To stay on an affected version, give ' +
+    'No state patch helps. If you use kubernetes-alpha, move to hashicorp/kubernetes. To stay on an affected version, give ' +
     'the field the same keys, lengths and types in every member.',
   signatures: [['lists must only contain one type of element', 'terraform-provider-kubernetes']],
   evidence: {

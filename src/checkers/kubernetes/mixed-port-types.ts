@@ -26,7 +26,7 @@ export const mixedPortTypes: Rule = {
     'A field such as a probe port or targetPort is a number in one member, and a name or absent in another. The ' +
     'provider needs one type for all members, so it cannot plan the manifest.',
   advice:
-    'No state patch helps. From kubernetes-alpha, move to hashicorp/kubernetes. To stay on an affected version, set ' +
+    'No state patch helps. If you use kubernetes-alpha, move to hashicorp/kubernetes. To stay on an affected version, set ' +
     'the field in every member, to numbers only or to names only.',
   // Terraform panics on the provider's answer, or the provider does while it builds one.
   signatures: [

@@ -10,7 +10,7 @@ when:
 message: >-
   Every value of the stored identity is null, as a create that failed or timed out leaves it. The next refresh reads the
   real identity and rejects it as a change.
-advice: Or remove the identity from the state. The next refresh stores the right one.
+advice: To stay on an affected version, remove the identity from the state. The next refresh stores the right one.
 signatures:
   - [Unexpected Identity Change, '"api_version":cty.NullVal(cty.String)']
 patch:

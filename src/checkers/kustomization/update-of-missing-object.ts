@@ -9,7 +9,7 @@ export const updateOfMissingObject: Rule = {
   ...LOOKUP_PANIC,
   id: 'kustomization/update-of-missing-object',
   title: 'An update of an object that no longer exists',
-  message: 'Apply plans the update again without refreshing, and the provider cannot cope with finding no object.',
+  message: 'The apply plans the update again without a refresh, and the provider crashes when it finds no object.',
   advice:
     'Discard the saved plan and plan again, without -refresh=false: the refresh drops the object and plans to create ' +
     'it. No state patch is needed. Never edit manifest in the state.',

@@ -11,9 +11,11 @@ when:
     is: null
   - not: { schemaVersion: 2, attribute: bcrypt_hash, is: absent } # see random/imported-string-v2
 message: >-
-  Settings are null, as an import with 3.3.1 or older leaves them. They differ from the configuration, and that replaces
-  the value unless ignore_changes covers them.
-advice: That release fills in the defaults. A setting that the configuration changes from its default still needs ignore_changes.
+  Some settings are null, because the value was imported with 3.3.1 or older. They differ from the configuration, so
+  the next plan replaces the value unless ignore_changes covers them.
+advice: >-
+  random 3.4.3 fills in the defaults. If the configuration changes a setting from its default, add that setting to
+  ignore_changes.
 signatures:
   - [random_password, "+ min_lower = 0 # forces replacement"]
   - [random_string, "+ min_lower = 0 # forces replacement"]

@@ -11,8 +11,9 @@ when:
   - attribute: (length|lower|upper|number|special|min_lower|min_upper|min_numeric|min_special)
     is: null
 message: >-
-  Settings are null, as an import with 3.3.1 or older leaves them. They replace the value unless ignore_changes covers
-  them. Later releases fill in defaults, but not for a string that is already at schema version 2.
+  Some settings are null, because the string was imported with 3.3.1 or older. The next plan replaces the string
+  unless ignore_changes covers them. Later releases fill in the defaults, but not for a string that is already at
+  schema version 2.
 advice: Move to 3.4.3 or later, and apply the patch. Or keep the settings under ignore_changes.
 signatures:
   - [random_string, "+ numeric = true # forces replacement", "+ min_lower = 0 # forces replacement"]

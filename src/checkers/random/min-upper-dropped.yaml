@@ -11,7 +11,7 @@ when:
   - { attribute: min_upper, is: number }
   - not: { attribute: min_upper, equals: 0 }
 message: min_upper is above 0, and the upgrader resets it to 0. The difference from the configuration replaces the value.
-advice: Do not apply with this release, not even with -refresh-only, which would save the 0.
+advice: Do not apply with an affected version. Even an apply with -refresh-only would save the 0.
 signatures:
   - ["min_upper = 0 ->", "# forces replacement", random_]
 evidence:

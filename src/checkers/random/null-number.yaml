@@ -10,7 +10,7 @@ when:
   - schemaVersion: { below: 2 }
   - { attribute: number, is: [absent, null] }
 message: number is null, as an import leaves it, and the upgrader insists on a boolean.
-advice: That release also fills in the other settings that the import left out.
+advice: random 3.4.3 also fills in the other settings that the import left out.
 signatures:
   - ["state upgrade failed, number is not a boolean"]
 evidence:

@@ -14,7 +14,9 @@ export function schemaRules(source: string, editions: readonly string[] = []): R
   return remember(made, source, () => {
     const type = source.split('/')[1] as string;
     const table: SchemaTable = JSON.parse(readFileSync(assetPath(`schemas/${type}.json`), 'utf8'));
-    const removedType = removedTypeRule(type, [source, ...editions], table);
-    return table.releases.length > 0 ? [removedType, newerSchemaRule(type, source, table)] : [removedType];
+    return [
+      ...(Object.keys(table.removals).length > 0 ? [removedTypeRule(type, [source, ...editions], table)] : []),
+      ...(table.releases.length > 0 ? [newerSchemaRule(type, source, table)] : []),
+    ];
   });
 }

@@ -1,24 +1,24 @@
-import { contains } from '../../rules/ranges';
 import type { FindingDraft, Rule } from '../../rules/rule';
 import { remember } from '../../support/collections';
 import { listOf } from '../../support/words';
-import type { Version } from '../../terraform/version';
-import { runsOf, type Samples } from './samples';
+import { compareTo, type Version } from '../../terraform/version';
+import { highestAt, type Observation, parseHistory } from './history';
+import type { SchemaTable } from './table';
 
-export const newerSchemaRule = (type: string, source: string, samples: Samples): Rule => ({
+export const newerSchemaRule = (type: string, source: string, table: SchemaTable): Rule => ({
   id: `${type}/newer-schema`,
   title: 'A newer provider wrote this instance',
   kind: 'provider',
   providers: [source],
   effect: 'error',
   ordinary: true,
-  message: 'Its schema version is above the one that this release has, and Terraform never goes back to an older one.',
+  message: 'The stored schema version is higher than this release knows, and Terraform cannot downgrade an instance.',
   advice:
-    'Use the release that wrote it, or a state from before that upgrade. Lowering the number by hand undoes none of its changes.',
+    'Use the release that wrote it, or a state from before that upgrade. Do not lower the number by hand, since the attributes would keep their newer form.',
   signatures: [['Resource instance managed by newer provider version', `Upgrade the ${type} provider`]],
   evidence: {
     basis: 'reproduced',
-    note: `Schema versions come from the builds of ${listOf(samples.releases, Infinity)}. Another release is judged only if it lies between two that agree.`,
+    note: `Schema versions come from the builds of ${listOf(table.releases, Infinity)}. The releases at which they changed come from the source and from published schemas.`,
     links: ['https://github.com/hashicorp/terraform-provider-aws/issues/31594'],
   },
   create({ version, report }) {
@@ -29,21 +29,29 @@ export const newerSchemaRule = (type: string, source: string, samples: Samples):
         if (subject.schemaVersion === 0) return;
         const { type } = subject.resource;
         const ofType = remember(faults, type, () => new Map<number, FindingDraft | undefined>());
-        const fault = remember(ofType, subject.schemaVersion, (stored) => faultOf(samples, type, stored, version));
+        const fault = remember(ofType, subject.schemaVersion, (stored) =>
+          faultOf(historyOf(table, type), stored, version),
+        );
         if (fault) report({ ...fault, subject });
       },
     };
   },
 });
 
-function faultOf(samples: Samples, type: string, stored: number, version: Version): FindingDraft | undefined {
-  const runs = runsOf(samples, type);
-  const index = runs.findIndex(({ first, last }) => contains({ introduced: first, through: last }, version));
-  const run = runs[index];
-  if (run?.schemaVersion === undefined || run.schemaVersion >= stored) return undefined;
-  const able = runs.slice(index).find(({ schemaVersion = -1 }) => schemaVersion >= stored);
+const historyOf = ({ histories }: SchemaTable, type: string): Observation[] =>
+  Object.hasOwn(histories, type) ? parseHistory(histories[type]) : [];
+
+function faultOf(history: readonly Observation[], stored: number, version: Version): FindingDraft | undefined {
+  const highest = highestAt(history, version);
+  if (highest === undefined || highest >= stored) return undefined;
+  const canRead = ({ schemaVersion }: Observation): boolean => schemaVersion >= stored;
+  const next = history.findIndex(({ release }) => compareTo(version, release) <= 0);
+  const first = history.slice(0, next).findLastIndex(canRead) + 1;
+  const able = history.slice(next).find(canRead);
   return {
-    detail: `schema version ${stored}, where the provider has ${run.schemaVersion}`,
-    versions: [{ introduced: run.first, through: run.last, recommended: able?.first }],
+    detail: `schema version ${stored}, where the provider reads up to ${highest}`,
+    versions: [
+      { introduced: history[first]?.release, ...(able ? { fixed: able.release } : { last: history.at(-1)?.release }) },
+    ],
   };
 }

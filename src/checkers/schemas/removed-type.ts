@@ -1,6 +1,7 @@
 import { MOVED_BLOCK, typeAfterMoves } from '../../evidence/configuration/moves';
 import { contains } from '../../rules/ranges';
 import type { FindingDraft, Rule, RuleContext, Visitor } from '../../rules/rule';
+import type { Instance } from '../../state/model';
 import { remember, unique } from '../../support/collections';
 import { listOf, sentences } from '../../support/words';
 import { compareTo, type Version } from '../../terraform/version';
@@ -49,20 +50,25 @@ export function removedTypeRule(type: string, providers: readonly string[], tabl
 }
 
 function visitor(removals: ReadonlyMap<string, Removal>, { evidence, version, report }: RuleContext): Visitor {
-  const kinds = new Map<string, { removal: Removal; cure: Cure | undefined; fault: FindingDraft }>();
+  const removalsNow = new Map<string, Removal>();
+  const faults = new Map<string, FindingDraft>();
   const snippetOf = snippetWriter();
   return {
     resource(resource) {
-      const { removal, cure, fault } = remember(kinds, resource.type, (type) => {
-        const removal = removalAt(version, type, removals);
-        const cure = cureOf(removal, version);
-        return { removal, cure, fault: faultOf(removal, cure) };
-      });
+      const { type, instances } = resource;
+      const removal = remember(removalsNow, type, () => removalAt(version, type, removals));
+      const isBlocked = (instance: Instance): boolean =>
+        Boolean(removal.blockedBy && instance.attribute(removal.blockedBy));
+      // A `moved` block takes all of a resource's instances, so one that cannot move holds the others back.
+      const canMove = !instances.some(isBlocked);
       const newType = typeAfterMoves(resource, evidence.configuration?.moves ?? []);
-      const isMoved = newType !== resource.type;
+      const isMoved = canMove && newType !== type;
       if (isMoved && acceptsMoves(removal, version) && removal.successors.includes(newType)) return;
       const moved = isMoved && version && contains(removal, version) ? ALREADY_MOVED : undefined;
-      for (const subject of resource.instances) {
+      const usualCure = cureOf(removal, version, canMove);
+      for (const subject of instances) {
+        const cure = isBlocked(subject) ? 'forget' : usualCure;
+        const fault = remember(faults, `${type} ${cure} ${canMove}`, () => faultOf(removal, cure, canMove));
         report({ ...fault, ...moved, subject, snippet: cure && snippetOf(subject, cure, removal) });
       }
     },
@@ -83,25 +89,25 @@ const acceptsMoves = ({ movableSince }: Removal, version: Version | undefined): 
   version !== undefined && movableSince !== undefined && compareTo(version, movableSince) >= 0;
 
 /** Undefined for a type that comes back: the cure is to skip the releases that lack it. */
-function cureOf(removal: Removal, version: Version | undefined): Cure | undefined {
+function cureOf(removal: Removal, version: Version | undefined, canMove: boolean): Cure | undefined {
   if (removal.fixed) return undefined;
   const canChooseRelease = !version || !contains(removal, version);
-  if (removal.movableSince && (canChooseRelease || acceptsMoves(removal, version))) return 'move';
+  if (canMove && removal.movableSince && (canChooseRelease || acceptsMoves(removal, version))) return 'move';
   return removal.successors.length > 0 ? 'import' : 'forget';
 }
 
-function faultOf(removal: Removal, cure: Cure | undefined): FindingDraft {
+function faultOf(removal: Removal, cure: Cure | undefined, canMove: boolean): FindingDraft {
   const { introduced, fixed, provider, successors, movableSince, remark, link } = removal;
   const move = `With ${movableSince} or later, a \`moved\` block carries the object over to the new type.`;
   const advice = {
     keep: 'That release has the type again.',
     forget: FORGET,
-    import: sentences(FORGET, IMPORT, movableSince && move),
+    import: sentences(FORGET, IMPORT, canMove && movableSince && move),
     move: `${move} Rewrite its resource block in the same change as the bump.`,
   }[cure ?? 'keep'];
   return {
     versions: [{ introduced, fixed, provider }],
-    detail: successors.length > 0 ? `now ${successors.join(' or ')}` : undefined,
+    detail: cure !== 'forget' && successors.length > 0 ? `now ${successors.join(' or ')}` : undefined,
     advice: sentences(advice, remark),
     link,
   };

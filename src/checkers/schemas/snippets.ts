@@ -7,7 +7,12 @@ import type { Removal } from './table';
 
 export type Cure = 'forget' | 'import' | 'move';
 
-type Particulars = Pick<Removal, 'introduced' | 'successors' | 'movableSince'>;
+/** The first releases of each program that accept a block in the form written here. */
+const NEEDS = {
+  import: 'Terraform 1.5 or OpenTofu 1.6',
+  moved: 'Terraform 1.8 or OpenTofu 1.10',
+  removed: 'Terraform 1.7 or OpenTofu 1.10',
+};
 
 interface Addresses {
   /** As a `removed` block wants it. */
@@ -17,9 +22,10 @@ interface Addresses {
 }
 
 /** Writes each block once: a resource's with its first instance, and nothing twice for the instances of a module. */
-export function snippetWriter(): (instance: Instance, cure: Cure, removal: Particulars) => string | undefined {
+export function snippetWriter(): (instance: Instance, cure: Cure, removal: Removal) => string | undefined {
   const forgotten = new Set<string>();
   let current: Resource | undefined;
+  let imported: Resource | undefined;
   let addresses: Addresses | undefined;
   return ({ resource, key, deposed }, cure, { introduced, successors, movableSince }) => {
     const isFirst = resource !== current;
@@ -30,20 +36,26 @@ export function snippetWriter(): (instance: Instance, cure: Cure, removal: Parti
     const choice = successors.length > 1 ? [`# NEW_TYPE is ${successors.join(' or ')}.`] : [];
     const lines: string[] = [];
     if (isFirst && cure === 'move') {
-      lines.push(`# With ${movableSince} or later, and Terraform 1.8 or later:`, ...choice);
+      lines.push(`# This needs at least provider ${movableSince}, and ${NEEDS.moved}.`, ...choice);
       lines.push('moved {', `  from = ${old}`, `  to   = ${next}`, '}');
     } else if (isFirst) {
       if (!forgotten.has(addresses.unkeyed)) {
-        lines.push(`# Delete the resource block, and apply this with a provider older than ${introduced}:`);
+        lines.push(
+          `# Delete the resource block, and apply this with a provider older than ${introduced}.`,
+          `# It needs at least ${NEEDS.removed}.`,
+        );
         lines.push('removed {', `  from = ${addresses.unkeyed}`, '  lifecycle {', '    destroy = false', '  }', '}');
       }
       forgotten.add(addresses.unkeyed);
       const program = programOf(resource.provider?.host);
       lines.push(`# Or, with any release: ${program} state rm ${shellWord(old)}`);
-      if (cure === 'import')
-        lines.push('# Once the provider has the new type, write a resource block for it, and add:', ...choice);
     }
     if (cure === 'import' && !deposed) {
+      if (resource !== imported) {
+        lines.push('# Once the provider has the new type, write a resource block for it, and add this.');
+        lines.push(`# It needs at least ${NEEDS.import}.`, ...choice);
+      }
+      imported = resource;
       lines.push('import {', `  to = ${next}${formatKey(key)}`, '  id = "IMPORT_ID"', '}');
     }
     return lines.join('\n') || undefined;

@@ -1,5 +1,4 @@
 import type { VersionRange } from '../../rules/ranges';
-import type { Samples } from './samples';
 
 export interface Removal extends VersionRange {
   /** The first release without the type. `fixed` is the one that has it again. */
@@ -8,11 +7,17 @@ export interface Removal extends VersionRange {
   readonly successors: readonly string[];
   /** The first release whose successors accept a `moved` block from it. */
   readonly movableSince?: string;
+  /** An attribute that, where it is set, rules out both moving and importing the object. */
+  readonly blockedBy?: string;
   readonly remark?: string;
   readonly link: string;
 }
 
-/** All that is known of one provider's resource types. The build makes it from the samples and the guides. */
-export interface SchemaTable extends Samples {
+/** All that is known of one provider's resource types. The build makes it from the samples, changes and guides. */
+export interface SchemaTable {
+  /** The releases whose builds were sampled. */
+  readonly releases: readonly string[];
+  /** For each type, in the form that history.ts reads. */
+  readonly histories: Readonly<Record<string, string>>;
   readonly removals: Readonly<Record<string, Removal>>;
 }

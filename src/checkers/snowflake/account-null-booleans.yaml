@@ -8,7 +8,7 @@ effect: panic
 when:
   - schemaVersion: 0
   - { attribute: (must_change_password|is_org_admin), is: [absent, null] }
-message: The upgrader takes must_change_password and is_org_admin for booleans, and one of them is null.
+message: The upgrader expects must_change_password and is_org_admin to be booleans, but one of them is null.
 advice: To stay on an affected version, write the account's real values into the state.
 signatures:
   - ["interface {} is nil, not bool", v0_99_0_AccountStateUpgrader]

@@ -19,7 +19,7 @@ export const staleNodePool: Rule = {
   versions: [{ introduced: '1.4.0' }],
   effect: 'panic',
   message:
-    'Refresh looks up each stored pool that has overrides by its position in the live list, which is now shorter.',
+    'A refresh looks up each pool with overrides by its position in the live list of pools. That list is now too short.',
   advice:
     'Remove the missing pools from the state. If the configuration still declares one, the next apply creates it.',
   signatures: [['index out of range', 'removeUnspecifiedNodePoolsOverrides']],

@@ -27,7 +27,7 @@ when:
 message: >-
   disable_remount is not stored, since the backend is older than the argument. An apply can then stop with "inconsistent
   final plan", if the backend has an argument that is only known during the apply.
-advice: The patch stores the default, as that release does.
+advice: To stay on an affected version, apply the patch. It stores the default, as the upgrader of 3.21.0 does.
 signatures:
   - [".disable_remount: was cty.False, but now null"]
 patch:

@@ -93,9 +93,10 @@ export const cloudflare: Guide = {
       access_service_token argo device_dex_test device_managed_networks device_posture_rule dlp_profile managed_headers
       record teams_list teams_rule tunnel worker_route worker_script workers_for_platforms_namespace`,
   },
+  blockedBy: { access_policy: 'application_id' },
   remarks: {
     access_policy:
-      "A policy with an application_id is neither moved nor imported: forget it, and add it to its application's `policies` before any apply, or Cloudflare deletes it.",
+      "A policy with an application_id cannot be moved or imported. Forget it, and add it to its application's `policies` before the next apply. Otherwise Cloudflare deletes it.",
     record: 'To import a record, use the id ZONE_ID/RECORD_ID.',
     split_tunnel: 'Its entries now belong to the default or the custom device profile.',
     zone_settings_override: 'Each setting is now a cloudflare_zone_setting of its own.',

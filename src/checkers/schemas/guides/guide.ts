@@ -20,6 +20,8 @@ export interface Guide {
   readonly successors?: Readonly<Record<string, string>>;
   /** The types whose successors accept a `moved` block, and the first release that does. */
   readonly movable?: { readonly since: string; readonly types: string };
+  /** For a type whose objects can be neither moved nor imported while an attribute is set, that attribute. */
+  readonly blockedBy?: Readonly<Record<string, string>>;
   /** Sentences to add to the advice. */
   readonly remarks?: Readonly<Record<string, string>>;
 }

@@ -36,4 +36,16 @@ const vault: Guide = {
   },
 };
 
-export const GUIDES: Readonly<Record<string, Guide>> = { aws, azurerm, cloudflare, google, helm, kubernetes, vault };
+const NOTHING_REMOVED: Guide = { removals: [] };
+
+export const GUIDES: Readonly<Record<string, Guide>> = {
+  aws,
+  azurerm,
+  cloudflare,
+  google,
+  helm,
+  kubernetes,
+  random: NOTHING_REMOVED,
+  tls: NOTHING_REMOVED,
+  vault,
+};
