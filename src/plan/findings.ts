@@ -94,10 +94,14 @@ function isSameFailure({ rule, draft, finding, failedReplay }: TracedFinding, fa
   return isSameEffect && (failedReplay || expected === undefined || actual === undefined || expected === actual);
 }
 
-function isSameChange({ rule, draft, finding }: TracedFinding, { action, attributes, doubt }: Change): boolean {
-  if (doubt || action !== 'replace' || (draft.effect ?? rule.effect) !== 'replace') return false;
+function isSameChange({ rule, draft, finding }: TracedFinding, change: Change): boolean {
+  const { action, attributes, doubt, isKnockOn } = change;
+  if (doubt || isKnockOn || action !== 'replace' || (draft.effect ?? rule.effect) !== 'replace') return false;
+  const [name] = finding.path;
   // Replay's own finding says only that a value changed. The plan says more, so it is reported too.
-  return rule.kind !== 'replay' && (finding.severity !== 'info' || attributes.includes(String(finding.path[0])));
+  return (
+    rule.kind !== 'replay' && (name === undefined ? finding.severity !== 'info' : attributes.includes(String(name)))
+  );
 }
 
 function failureWording({ kind, title, frames = [], path, detail, endsPlan }: Failure): Wording {

@@ -1,6 +1,8 @@
 import type { Depth } from '../diagnose/depth';
 import type { Examination, ExaminationContext, ProviderInUse } from '../diagnose/diagnose';
 import { Installer, type InstallOptions } from '../provider/install/installer';
+import { Releases } from '../provider/install/releases';
+import { isUnit } from '../roots/terragrunt/unit';
 import type { State } from '../state/model';
 import { unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
@@ -27,7 +29,12 @@ export class Forecaster implements Depth {
 
   constructor(private readonly options: ForecastOptions) {
     const installer = new Installer(options);
-    this.tools = { installer, pools: new Pools(installer.cache, options.replayTimeout ?? 30), options };
+    this.tools = {
+      installer,
+      releases: new Releases(options),
+      pools: new Pools(installer.cache, options.replayTimeout ?? 30),
+      options,
+    };
   }
 
   /** The same depth, with the forecast running beside it. Most of the time of both goes on starting providers. */
@@ -36,6 +43,8 @@ export class Forecaster implements Depth {
       kind: depth.kind,
       close: () => depth.close(),
       deepen: (examination, context, isWanted) => {
+        // The base revision is examined by that depth alone.
+        if (context.files === context.beforeBump?.files) return depth.deepen(examination, context, isWanted);
         const running = this.run(examination, context, isWanted);
         // `deepen` awaits it, and deals with its failure.
         running.catch(() => {});
@@ -57,7 +66,7 @@ export class Forecaster implements Depth {
         ...(difference && { findings: withPlanFindings(examination, difference, this.options.showProviderOutput) }),
         planned: { instances: plannedCount, by: 'forecast' },
         notPlanned,
-        ...(replacedOrDestroyed && { replacedOrDestroyed }),
+        replacedOrDestroyed,
         notices: [...(examination.notices ?? []), ...notices],
       };
     } catch (error) {
@@ -79,7 +88,8 @@ export class Forecaster implements Depth {
   ): Promise<Forecast | undefined> {
     const { providers } = examination;
     if (providers.length > 0 && !providers.some(isWanted)) return undefined;
-    if (!context.files.exist) return { plannedCount: 0, notPlanned: [wholeRoot(EXCUSES.noConfiguration)] };
+    if (!context.files.exist && !isUnit(context.root))
+      return { plannedCount: 0, notPlanned: [wholeRoot(EXCUSES.noConfiguration)] };
     return forecast(examination, context, this.tools);
   }
 }

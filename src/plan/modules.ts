@@ -35,28 +35,34 @@ export const sourcesIn = (folder: string): Source[] =>
     .sort((a, b) => Number(a.isOverride) - Number(b.isOverride));
 
 /** The root comes first. The manifest may list modules that are no longer called, so the calls are followed. */
-export async function installedModules(root: string, dataFolder: string): Promise<InstalledModule[]> {
+export async function installedModules(
+  root: string,
+  dataFolder: string,
+  foreignRoot?: InstalledModule['foreign'],
+): Promise<InstalledModule[]> {
   await loadGrammar();
   const manifest = new Map(readManifest(dataFolder).map((entry) => [stringAt(entry, 'Key'), entry]));
-  const modules: InstalledModule[] = [{ address: '', folder: root, files: await parseFiles(sourcesIn(root)) }];
+  const modules: InstalledModule[] = [
+    { address: '', folder: root, files: await parseFiles(sourcesIn(root)), foreign: foreignRoot },
+  ];
   for (const caller of modules) {
     for (const [name, block] of namedBlocks(caller.files, 'module', 1)) {
       const address = `${caller.address && `${caller.address}.`}module.${name}`;
       const entry = manifest.get(address.replace(/module\.([^.]+)/g, '$1'));
       if (!entry) continue;
       const folder = resolve(root, stringAt(entry, 'Dir') ?? '');
-      const isLocal = isLocalSource(stringAt(entry, 'Source') ?? '');
-      const foreign = caller.foreign ?? (isLocal ? undefined : { name: nameOf(entry), call: block.location });
+      const source = stringAt(entry, 'Source') ?? '';
+      const call = { name: moduleName(source, stringAt(entry, 'Version')), call: block.location };
+      const foreign = caller.foreign ?? (isLocalSource(source) ? undefined : call);
       modules.push({ address, folder, files: await parseFiles(sourcesIn(folder)), foreign });
     }
   }
   return modules;
 }
 
-function nameOf(entry: Json): string {
-  const source = stringAt(entry, 'Source') ?? '';
-  const version = stringAt(entry, 'Version') ?? /[?&]ref=([\w./-]+)/.exec(source)?.[1];
-  const name = bareUrl(source.replace(/^\w+::|^registry\.(terraform\.io|opentofu\.org)\/|\?.*/g, ''));
+/** Without the credentials that a source may hold. */
+export function moduleName(source: string, version = /[?&](?:ref|version)=([\w./-]+)/.exec(source)?.[1]): string {
+  const name = bareUrl(source.replace(/^\w+::|^tfr:\/+|^registry\.(terraform\.io|opentofu\.org)\/|\?.*/g, ''));
   return version ? `${name} ${version}` : name;
 }
 

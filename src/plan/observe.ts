@@ -33,7 +33,11 @@ type Note =
 /** What a provider said or how it died, in words that are safe to print. `sent` is an object that holds all it was sent. */
 export function describeFailure(cause: Diagnostic | CallFailed, sent: Value): Omit<Failure, 'address'> {
   const safe = (text: string): string =>
-    safeTitle(text, { type: '', version: 0, stored: { json: Buffer.from(valueToJson(sent)) } });
+    safeTitle(text.replace('Read-Only', 'Read Only'), {
+      type: '',
+      version: 0,
+      stored: { json: Buffer.from(valueToJson(sent)) },
+    });
   if (!(cause instanceof CallFailed)) {
     // The key of a map is the user's own text.
     const firstKey = cause.path?.steps.findIndex(({ kind }) => kind === 'key') ?? -1;
@@ -85,10 +89,14 @@ export class Observer {
     return this.marks.resolve(diagnostics).others;
   }
 
-  outcome(run: Pick<PlanRun, 'diagnostics' | 'changes' | 'refreshed'>, state: State, places: Places): PlanOutcome {
+  outcome(run: PlanRun, state: State, places: Places): PlanOutcome {
     const { marked, others } = this.marks.resolve(run.diagnostics);
     const stored = new Set(state.resources.flatMap(({ instances }) => instances.map(({ address }) => address)));
     const failures = others.flatMap((other) => ownFailure(other, places, (address) => stored.has(address)) ?? []);
+    if (!run.isOk && !run.diagnostics.some(({ severity }) => severity === 'error')) {
+      const title = run.complaint.includes('CRASH') ? 'the CLI itself crashed' : 'the CLI ended without a diagnostic';
+      failures.push({ kind: 'error', address: '', path: [], title, output: run.complaint, endsPlan: true });
+    }
     const hidden = [...this.placed];
     const skipped: Skipped[] = [];
     const seen = new Map<string, Omit<Change, 'action'>>();
@@ -101,7 +109,9 @@ export class Observer {
     }
     const changes = run.changes.flatMap(({ address, action: name, reason }): Change[] => {
       const action = ACTIONS[name];
-      const unseen = { address, attributes: [], forcing: [], isKnockOn: action !== 'create' };
+      // No provider saw this change. An update may then be only of what is marked sensitive.
+      const isKnockOn = action === 'replace' || action === 'destroy' || /(^|\.)terraform_data\./.test(address);
+      const unseen = { address, attributes: [], forcing: [], isKnockOn };
       const change = seen.get(address) ?? unseen;
       seen.delete(address);
       return action ? [{ ...change, action, ...(reason === 'replace_triggered_by' && { isKnockOn: true }) }] : [];

@@ -70,7 +70,8 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let done = 0;
   for (const edit of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     if (edit.start < done) continue;
-    result += text.slice(done, edit.start) + edit.text + text.slice(edit.start, edit.end).replace(/[^\n]/g, '');
+    const lostLines = text.slice(edit.start, edit.end).split('\n').length - edit.text.split('\n').length;
+    result += text.slice(done, edit.start) + edit.text + '\n'.repeat(Math.max(0, lostLines));
     done = edit.end;
   }
   return result + text.slice(done);

@@ -2,6 +2,7 @@
 import type { Examination } from '../diagnose/diagnose';
 import type { Finding } from '../diagnose/report';
 import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
+import { withoutKeys } from '../plan/outcome';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { isStored, nextSerial, type Rewrite, rewriteState, withoutOverlaps } from '../state/rewrite';
@@ -39,12 +40,33 @@ export async function planRepair(before: Examination, steps: RepairSteps): Promi
     const { forProviders, ...repair } = await patchUntilSettled(before, steps, decisions);
     const failing = new Set(repair.after.findings.filter((d) => d.failedReplay).map((d) => objectOf(d.finding)));
     const uncured = forProviders.filter((finding) => failing.has(objectOf(finding)));
-    if (uncured.length === 0) return { ...repair, withdrawn };
-    for (const key of uncured.map(keyOf)) {
+    const [dropped, reason] =
+      uncured.length > 0
+        ? [uncured, 'the provider still fails on the patched instance']
+        : [harmfulPatches(before, repair), 'with it, the plan would replace or destroy an object'];
+    if (dropped.length === 0) return { ...repair, withdrawn };
+    for (const key of dropped.map(keyOf)) {
       decisions.set(key, false);
-      withdrawn.set(key, 'the provider still fails on the patched instance');
+      withdrawn.set(key, reason);
     }
   }
+}
+
+/** The likeliest causes of what a forecast loses only once the state is patched. The rest are then tried without them. */
+function harmfulPatches(before: Examination, { after, patched }: Omit<Repair, 'withdrawn'>): readonly Finding[] {
+  const lost = new Set(
+    [...(after.replacedOrDestroyed ?? [])].filter((address) => !before.replacedOrDestroyed?.has(address)),
+  );
+  if (lost.size === 0) return [];
+  const lostInstances = after.state.resources
+    .flatMap(({ instances }) => instances)
+    .filter(({ address }) => lost.has(address));
+  const dependencies = new Set(lostInstances.flatMap((instance) => instance.dependencies ?? []));
+  const suspects = [
+    patched.filter(({ address }) => lost.has(address)),
+    patched.filter(({ address }) => dependencies.has(withoutKeys(address))),
+  ];
+  return suspects.find((findings) => findings.length > 0) ?? patched;
 }
 
 const objectOf = ({ address, deposed = '' }: Finding): string => `${address} ${deposed}`;

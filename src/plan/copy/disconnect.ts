@@ -6,7 +6,7 @@ import { groupBy } from '../../support/collections';
 import { DoctorError } from '../../support/errors';
 import { startsWith } from '../../support/json';
 import type { InstalledModule } from '../modules';
-import { applyEdits, erasure, type Item, outlineOf } from '../outline';
+import { applyEdits, erasure, type Item, outlineOf, type TextEdit } from '../outline';
 import type { Overlay } from './overlay';
 import { REMOTE_STATE, remoteStateOverride } from './remote-state';
 
@@ -21,6 +21,12 @@ function connects({ path }: Item): boolean {
   if (type === 'data') return second === REMOTE_STATE && REMOTE_STATE_SETTINGS.includes(fourth);
   return type === 'import';
 }
+
+/** An override file cannot supply a required argument, so this one stays, with another value. */
+const isRemoteBackend = ({ path, valueStart }: Item): boolean =>
+  path[0] === 'data' && path[3] === 'backend' && valueStart !== undefined;
+
+const toLocalBackend = ({ valueStart = 0, end }: Item): TextEdit => ({ start: valueStart, end, text: '"local"' });
 
 /** An override file cannot reach a data source inside a `check` block, so the whole block goes. */
 const isCheckOfRemoteState = (item: Item, items: readonly Item[]): boolean =>
@@ -47,8 +53,10 @@ export function disconnect(
   for (const [folder, callers] of groupBy(modules, ({ folder }) => folder)) {
     // By the name of each `terraform_remote_state`, the expressions that say which state it reads.
     const remoteStates = new Map<string, Record<string, string>>();
-    for (const { source } of callers[0].files) {
-      if (!source.failure && !MAY_CONNECT.test(source.text)) continue;
+    for (const { source, problem } of callers[0].files) {
+      // A module that a faulty file calls would be planned without having been looked at.
+      const mayHideModule = problem && source.text.includes('module');
+      if (!source.failure && !mayHideModule && !MAY_CONNECT.test(source.text)) continue;
       const items = outlineOrStop(source, nameOf);
       const erased = items.filter((item) => connects(item) || isCheckOfRemoteState(item, items));
       for (const { path, valueStart, end } of erased) {
@@ -58,7 +66,7 @@ export function disconnect(
         if (type === 'data' && path.length === 4)
           remoteStates.set(name, { ...remoteStates.get(name), [setting]: value });
       }
-      const edits = erased.map((item) => erasure(item, source));
+      const edits = erased.map((item) => (isRemoteBackend(item) ? toLocalBackend(item) : erasure(item, source)));
       if (edits.length > 0) overlay.write(source.file, applyEdits(source.text, edits));
     }
     const addresses = callers.map(({ address }) => address);

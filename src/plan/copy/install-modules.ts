@@ -34,14 +34,8 @@ export function reuseModules(original: string, copy: string): void {
     cpSync(realpathSync(from), to, { recursive: true, filter: (path) => basename(path) !== '.git' });
 }
 
-export async function getModules(
-  overlay: Overlay,
-  root: string,
-  cli: UserCli,
-  env: Environment,
-  args: readonly string[] = [],
-): Promise<void> {
-  const { isOk, complaint } = await cli.run(['get', '-no-color', ...args], {
+export async function getModules(overlay: Overlay, root: string, cli: UserCli, env: Environment): Promise<void> {
+  const { isOk, complaint } = await cli.run(['get', '-no-color'], {
     cwd: root,
     env: { ...env, TF_DATA_DIR: undefined, TF_WORKSPACE: undefined, TF_ENCRYPTION: undefined },
   });

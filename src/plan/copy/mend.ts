@@ -1,6 +1,5 @@
 // An error of Terraform's own hides all that lies behind it. So the copy is edited to get past it, and planned again.
-import { rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { readSource, type Source } from '../../evidence/configuration/sources';
 import { groupBy, remember } from '../../support/collections';
 import { applyEdits, erasure, type Item, itemAt, outlineOf, type TextEdit } from '../outline';
@@ -14,7 +13,6 @@ const UNKNOWN_VALUE = 'jsondecode(timestamp())';
 
 export class Mender {
   private readonly originals = new Map<string, string>();
-  private readonly overrides: string[] = [];
 
   constructor(
     private readonly overlay: Overlay,
@@ -26,7 +24,6 @@ export class Mender {
     const errors = diagnostics.filter(
       ({ severity, range }) => severity === 'error' && this.places.placeOf(range).location,
     );
-    const overrideCount = this.overrides.length;
     let isEdited = false;
     for (const [file, inFile] of groupBy(errors, ({ range }) => (range ? this.places.fileOf(range) : ''))) {
       const source = readSource(dirname(file), basename(file));
@@ -38,12 +35,11 @@ export class Mender {
       this.overlay.write(file, text);
       isEdited = true;
     }
-    return isEdited || this.overrides.length > overrideCount;
+    return isEdited;
   }
 
   undo(): void {
     for (const [file, text] of this.originals) this.overlay.write(file, text);
-    for (const file of this.overrides.splice(0)) rmSync(file);
     this.originals.clear();
   }
 
@@ -54,19 +50,17 @@ export class Mender {
     if (!item) return undefined;
     const { path, valueStart, end } = item;
     if (UNSUPPORTED.test(summary)) return path.at(-1) === name ? erasure(item, source) : undefined;
-    if (summary === 'Missing required argument' && name) this.addArgument(source, path, name);
+    if (summary === 'Missing required argument' && name) return addition(source, item, name);
     // Terraform cannot plan an unknown number of instances.
     if (!WRONG_VALUE.test(summary) || valueStart === undefined || /^(count|for_each)$/.test(path.at(-1) ?? ''))
       return undefined;
     return { start: valueStart, end, text: source.isJson ? `"\${${UNKNOWN_VALUE}}"` : UNKNOWN_VALUE };
   }
+}
 
-  /** A new line would shift the lines below it, so the argument goes into an override file. */
-  private addArgument(source: Source, path: readonly string[], name: string): void {
-    const [kind = '', type = '', label = ''] = path;
-    if (path.length !== 3 || !['resource', 'data'].includes(kind)) return;
-    const file = join(dirname(source.file), `tfdoctor_${this.overrides.length}_override.tf.json`);
-    this.overlay.write(file, JSON.stringify({ [kind]: { [type]: { [label]: { [name]: `\${${UNKNOWN_VALUE}}` } } } }));
-    this.overrides.push(file);
-  }
+/** The lines below must keep their numbers, so the new one takes the place of an empty line after the block. */
+function addition({ text, isJson }: Source, { end }: Item, name: string): TextEdit | undefined {
+  const hasRoom =
+    /\n[ \t]*\}$/.test(text.slice(Math.max(0, end - 80), end)) && /^(\n[ \t]*(\n|$)|$)/.test(text.slice(end));
+  return hasRoom && !isJson ? { start: end - 1, end: end + 1, text: `${name} = ${UNKNOWN_VALUE}\n}` } : undefined;
 }

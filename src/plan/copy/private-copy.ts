@@ -23,6 +23,9 @@ export interface ShownRoot {
   originalOf(file: string): string;
   /** `TF_VAR_` variables that something other than the user's environment gives. */
   readonly variables?: Environment;
+  readonly variableArguments?: readonly string[];
+  /** Set if the root module itself was downloaded. */
+  readonly foreign?: InstalledModule['foreign'];
   /** The variables whose values are only stand-ins. */
   readonly mocked?: readonly string[];
 }
@@ -56,10 +59,10 @@ export interface CopySettings {
 export async function makePrivate(overlay: Overlay, root: ShownRoot, settings: CopySettings): Promise<PrivateCopy> {
   const { state, workspace = 'default', cli, env } = settings;
   const dataFolder = join(root.folder, '.terraform');
-  let modules = await installedModules(root.folder, dataFolder);
+  let modules = await installedModules(root.folder, dataFolder, root.foreign);
   if (blocksOf(modules[0]?.files ?? [], 'module', 1).length > 0) {
     await getModules(overlay, root.folder, cli, env);
-    modules = await installedModules(root.folder, dataFolder);
+    modules = await installedModules(root.folder, dataFolder, root.foreign);
   }
   const imported = disconnect(overlay, modules, state, root.originalOf);
   const place = workspace === 'default' ? [] : ['terraform.tfstate.d', encodeURIComponent(workspace)];

@@ -33,7 +33,7 @@ export function remoteStateOverride(
   const candidates = `jsondecode(${hclString(JSON.stringify(stored))})`;
   const matches = `[for one in ${candidates} : one.file if jsonencode(one.key) == jsonencode([${config}\n, ${workspace}\n])]`;
   const path = files.length > 1 ? `try(${matches}[0], ${hclString(missing)})` : hclString(files[0] ?? missing);
-  return `data "${REMOTE_STATE}" ${hclString(name)} {\n  backend = "local"\n  config = { path = ${path} }\n}\n`;
+  return `data "${REMOTE_STATE}" ${hclString(name)} {\n  config = { path = ${path} }\n}\n`;
 }
 
 function writeOutputs(overlay: Overlay, instance: Instance): string {

@@ -1,40 +1,39 @@
 // The forecast of one state: plan at the new versions, plan at the old ones if that shows anything, and compare.
 import type { Examination, ExaminationContext } from '../../diagnose/diagnose';
 import type { NotPlanned } from '../../diagnose/report';
-import { judgedVersion, oldVersion } from '../../evidence/provider-versions';
 import type { Installer, InstallOptions } from '../../provider/install/installer';
+import type { Releases } from '../../provider/install/releases';
+import { isUnit } from '../../roots/terragrunt/unit';
 import { listOf } from '../../support/words';
 import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
 import { compare, type Difference } from '../compare';
 import { Overlay } from '../copy/overlay';
 import { makePrivate, type PrivateCopy, showRoot } from '../copy/private-copy';
-import { providersNeeded } from '../modules';
 import type { PlanOutcome } from '../outcome';
 import { cliFor } from './choose-cli';
 import { type VariableOptions, variableArguments, variableNameOf } from './invocation';
-import { notPlannedOf, wholeRoot } from './not-planned';
+import { notPlannedOf } from './not-planned';
 import { type OfflineOutcome, planOffline } from './offline-plan';
 import type { Lease, Pools } from './pools';
+import { type Versions, versionsOf } from './versions';
 
 const NO_OLD_VERSION = 'There is no old version to compare with, so this may be a change of your own.';
+const NOTHING_BUMPED =
+  'Where no version changes, the forecast has nothing to compare. Name the new version with --provider, or the old one with --from.';
+const RUN_CMD =
+  'Terragrunt evaluated each unit with your credentials, and ran any `run_cmd` in it. The plan itself ran without them.';
 
 export interface Tools {
+  readonly releases: Releases;
   readonly installer: Installer;
   readonly pools: Pools;
   readonly options: InstallOptions & VariableOptions;
 }
 
-export interface Forecast extends Pick<Examination, 'notices'> {
-  readonly replacedOrDestroyed?: ReadonlySet<string>;
+export interface Forecast extends Pick<Examination, 'notices' | 'replacedOrDestroyed'> {
   readonly difference?: Difference;
   readonly plannedCount: number;
   readonly notPlanned: readonly NotPlanned[];
-}
-
-interface Versions {
-  readonly provider: Provider;
-  readonly before: string | undefined;
-  readonly after: string | undefined;
 }
 
 export async function forecast(examination: Examination, context: ExaminationContext, tools: Tools): Promise<Forecast> {
@@ -44,15 +43,11 @@ export async function forecast(examination: Examination, context: ExaminationCon
   const overlay = new Overlay();
   try {
     onProgress?.(`Copying ${context.root}`);
-    const root = showRoot(overlay, context.root);
+    const root = isUnit(context.root)
+      ? await (await import('../copy/unit')).showUnit(overlay, context.root, cli, { env, binary })
+      : showRoot(overlay, context.root);
     const copy = await makePrivate(overlay, root, { state, workspace: context.store?.workspace, cli, env });
-    const versions = versionsOf(providersNeeded(copy.modules, state), examination, context);
-    const unknown = versions.filter(({ after }) => !after).map(({ provider }) => displayName(provider));
-    if (unknown.length > 0) {
-      const reason = `no lock file gives the version of ${listOf(unknown)}, so nothing was planned`;
-      const remedy = 'Commit the lock file that `terraform init` writes, or name each version with --provider.';
-      return { plannedCount: 0, notPlanned: [wholeRoot({ reason, remedy })] };
-    }
+    const versions = await versionsOf(copy.modules, examination, context, tools.releases);
     const planAt = (side: 'before' | 'after'): Promise<OfflineOutcome> =>
       withLeases(versions, side, copy, context, tools, (leases) => {
         const status = `Planning ${context.root} at the ${side === 'after' ? 'new' : 'old'} versions`;
@@ -75,27 +70,25 @@ export async function forecast(examination: Examination, context: ExaminationCon
     const given = (tools.options.var ?? []).map(variableNameOf);
     const mocked = (copy.mocked ?? []).filter((name) => !given.includes(name));
     const lost = after.changes.filter(({ action, doubt }) => !doubt && (action === 'replace' || action === 'destroy'));
-    const notice = `The forecast of ${context.root} had no old version to compare with. Name one with --from, or the new one with --provider.`;
+    const guessed = versions
+      .filter(({ isGuess }) => isGuess)
+      .map(({ provider, after }) => `${displayName(provider)} ${after}`);
+    const notices = [
+      bumped.length === 0 && NOTHING_BUMPED,
+      guessed.length > 0 &&
+        `No lock file gives a version, so the forecast used the newest that fits: ${listOf(guessed)}.`,
+      isUnit(context.root) && RUN_CMD,
+    ];
     return {
       difference,
       plannedCount: after.planned.size,
       notPlanned: notPlannedOf({ state, outcome: after, imported: copy.imported, mocked, ...difference }),
       replacedOrDestroyed: new Set(lost.map(({ address }) => address)),
-      notices: bumped.length > 0 ? [] : [notice],
+      notices: notices.filter((notice) => notice !== false),
     };
   } finally {
     overlay.remove();
   }
-}
-
-function versionsOf(needed: readonly Provider[], { providers }: Examination, context: ExaminationContext): Versions[] {
-  // The rules know a provider by the address that the state or the lock file gives it.
-  const known = needed.map((one) => providers.find(({ provider }) => isSameProvider(provider, one))?.provider ?? one);
-  return [...new Set(known)].map((provider) => {
-    const judged = providers.find((inUse) => inUse.provider === provider)?.judged;
-    const after = (judged ?? judgedVersion(provider, context.choices, context.evidence))?.version.text;
-    return { provider, before: oldVersion(provider, context)?.text, after };
-  });
 }
 
 async function withLeases<T>(
@@ -109,7 +102,7 @@ async function withLeases<T>(
   const leases = new Map<Provider, Lease>();
   const results = await Promise.allSettled(
     versions.map(async (version) => {
-      const installed = await installer.install(version.provider, (version[side] ?? version.after) as string, context);
+      const installed = await installer.install(version.provider, version[side] ?? version.after, context);
       leases.set(version.provider, await pools.lease(installed, copy.folder));
     }),
   );

@@ -34,10 +34,14 @@ export function environmentFor({ overlay, workspace, variables }: PrivateCopy, e
 export const variableNameOf = (assignment: string): string => assignment.split('=', 1)[0] as string;
 
 /** One command may cover many roots, so a value is passed only to those that declare its variable. */
-export function variableArguments({ modules }: PrivateCopy, root: string, options: VariableOptions): string[] {
+export function variableArguments(
+  { modules, variableArguments: own = [] }: PrivateCopy,
+  root: string,
+  options: VariableOptions,
+): string[] {
   const declared = namedBlocks(modules[0]?.files ?? [], 'variable', 1);
   const files = (options.varFile ?? []).map((file) => resolve(root, file));
   for (const file of files) readBytes(file);
   const values = (options.var ?? []).filter((assignment) => declared.has(variableNameOf(assignment)));
-  return [...files.map((file) => `-var-file=${file}`), ...values.map((assignment) => `-var=${assignment}`)];
+  return [...own, ...files.map((file) => `-var-file=${file}`), ...values.map((assignment) => `-var=${assignment}`)];
 }

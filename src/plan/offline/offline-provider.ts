@@ -1,15 +1,18 @@
 // One provider during one offline plan, and what its failures mean there.
+import type { MadeUp } from '../../provider/made-up/made-up';
 import { REFUSAL, type StandIn } from '../../provider/made-up/stand-in';
 import type { Method, Replies, Requests } from '../../provider/messages';
 import { type Diagnostic, ERROR } from '../../provider/protocol';
 import type { Value } from '../../provider/values';
 import type { Environment } from '../../support/environment';
+import { parsePanic } from '../../support/go-panic';
 import type { Provider } from '../../terraform/provider-address';
 import { describeFailure, type Observer } from '../observe';
 import type { Excuse } from '../outcome';
 import { CallFailed } from '../proxy/crashes';
 import type { Call } from '../proxy/proxy';
 import { EXCUSES } from './excuses';
+import { gateOf } from './gate';
 import type { StoredObjects } from './stored';
 
 export interface OfflineProvider {
@@ -44,17 +47,30 @@ export async function attemptCall<M extends Method>(
   call: Call<M>,
   request?: Requests[M],
 ): Promise<Attempt<M>> {
-  const refusedBefore = standIn.refused;
-  const reply = await call.forward(request).catch(failureOf);
-  const cause = reply instanceof CallFailed ? reply : reply.diagnostics.find(({ severity }) => severity === ERROR);
-  if (!cause) return { reply: reply as Replies[M] };
-  const isCrash = cause instanceof CallFailed;
-  const text = isCrash ? (cause.output.split('goroutine ')[0] as string) : `${cause.summary} ${cause.detail}`;
-  if (isCrash && cause.kind === 'abandoned') return { cause, excuse: EXCUSES.abandoned };
-  if (standIn.refused > refusedBefore || NETWORK_ERROR.test(text)) return { cause, excuse: EXCUSES.network };
-  const needsNoClient = call.isConfigured || standIn.madeUp.isRefreshPure;
-  const lacksClient = !needsNoClient && (NO_CLIENT.test(text) || (isCrash && cause.kind === 'hang'));
-  return { cause, excuse: lacksClient ? EXCUSES.client : undefined };
+  const send = async () => {
+    const refusedBefore = standIn.refused;
+    const reply = await call.forward(request).catch(failureOf);
+    const cause = reply instanceof CallFailed ? reply : reply.diagnostics.find(({ severity }) => severity === ERROR);
+    const excuse = cause && excuseFor(cause, call, standIn.madeUp);
+    return { reply: reply as Replies[M], cause, excuse, wasRefused: standIn.refused > refusedBefore };
+  };
+  const gate = gateOf(standIn);
+  const first = await gate.together(send);
+  // The refused request may have been another call's, and would then excuse a real fault.
+  const { reply, cause, excuse, wasRefused } =
+    first.cause && !first.excuse && first.wasRefused ? await gate.alone(send) : first;
+  return cause ? { cause, excuse: excuse ?? (wasRefused ? EXCUSES.network : undefined) } : { reply };
+}
+
+function excuseFor(cause: Diagnostic | CallFailed, call: Call<Method>, madeUp: MadeUp): Excuse | undefined {
+  const kind = cause instanceof CallFailed ? cause.kind : 'error';
+  const text =
+    cause instanceof CallFailed ? (parsePanic(cause.output)?.message ?? '') : `${cause.summary} ${cause.detail}`;
+  const isNetworkType = 'type' in call.request && madeUp.networkTypes?.includes(call.request.type);
+  if (kind === 'abandoned') return EXCUSES.abandoned;
+  if (NETWORK_ERROR.test(text) || (isNetworkType && kind === 'error')) return EXCUSES.network;
+  const hasClient = call.isConfigured || madeUp.isRefreshPure;
+  return !hasClient && (NO_CLIENT.test(text) || kind === 'hang') ? EXCUSES.client : undefined;
 }
 
 /** The diagnostic that takes the place of a failure. Unless it ends the plan, Terraform goes on as if all were well. */

@@ -19,6 +19,8 @@ export interface MadeUp {
   readonly replies?: readonly { readonly url: RegExp; readonly body: Json }[];
   /** Data sources that only compute, and so are really read. */
   readonly pureDataSources?: readonly string[];
+  /** Types that ask a server while they are planned, and whose errors do not always say so. */
+  readonly networkTypes?: readonly string[];
   /** Its refresh only computes, and so is really run. */
   readonly isRefreshPure?: boolean;
   /** It plans without reading the root's files, so one process can serve many roots. */

@@ -1,0 +1,296 @@
+// The forecast, with the real programs and providers. Every root is planned as a fresh clone would be.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { install, offlineEnv } from '../support/binaries';
+import { exec, folder, reportOf } from '../support/cli';
+
+// random 3.4.1 replaces a password that has min_upper, and a pet that has a null keeper.
+const RANDOM = ['hashicorp/random@3.1.0', 'hashicorp/random@3.4.1'];
+const BUMP = ['--provider', 'random@3.4.1'];
+const PASSWORD = 'resource "random_password" "db" {\n  length    = 20\n  min_upper = 2\n}\n';
+
+async function run(cli, options, ...commands) {
+  for (const command of commands) {
+    const { code, stdout, stderr } = await exec(cli, command.split(' '), options);
+    expect(code, stdout + stderr).toBe(0);
+  }
+}
+
+async function applied(files, { cli = 'terraform', root = '', providers = RANDOM, before = [] } = {}) {
+  const top = folder(files);
+  const cwd = join(top, root);
+  const old = providers.filter((provider) => provider !== RANDOM[1]);
+  await run(cli, { cwd, env: offlineEnv(...old) }, 'init', ...before, 'apply -auto-approve');
+  rmSync(join(cwd, '.terraform'), { recursive: true });
+  return { top, cwd, env: { ...offlineEnv(...providers), TMPDIR: folder() } };
+}
+
+const lockOf = (type, version) => `provider "registry.terraform.io/hashicorp/${type}" {\n  version = "${version}"\n}\n`;
+
+const digestOf = (top) =>
+  readdirSync(top, { recursive: true, encoding: 'utf8' })
+    .sort()
+    .reduce(
+      (hash, name) => hash.update(name).update(statSync(join(top, name)).isFile() ? readFileSync(join(top, name)) : ''),
+      createHash('sha256'),
+    )
+    .digest('hex');
+
+async function forecast(root, ...args) {
+  const result = await reportOf(['check', '--forecast', ...args], root);
+  expect(result.target.error).toBeUndefined();
+  const alarms = result.findings.filter(
+    ({ rule, confirmed, severity }) => (confirmed || rule.startsWith('plan/')) && severity !== 'info',
+  );
+  return { ...result, alarms, notPlanned: result.target.coverage.notPlanned ?? [] };
+}
+
+/** Stands where a real backend or service would. */
+async function listener() {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url);
+    response.writeHead(404).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  return { requests, url: `http://127.0.0.1:${server.address().port}` };
+}
+
+const stateWithOutput = (value) =>
+  JSON.stringify({
+    version: 4,
+    terraform_version: '1.5.7',
+    serial: 1,
+    lineage: value,
+    outputs: { name: { value, type: 'string' } },
+  });
+
+describe.each(['terraform', 'tofu'])('with %s', (cli) => {
+  test('a root with outside modules and remote states is planned, and reaches nothing', async () => {
+    const { requests, url } = await listener();
+    const REMOTE_STATES = `
+      data "terraform_remote_state" "peer" {
+        for_each = toset(["east", "west"])
+        backend  = "local"
+        config   = { path = "../\${each.key}.json" }
+      }`;
+    const root = await applied(
+      {
+        'shared/prefix.txt': 'pet',
+        'envs/east.json': stateWithOutput('one'),
+        'envs/west.json': stateWithOutput('two'),
+        'modules/db/main.tf': `${PASSWORD}output "password" { value = random_password.db.result }`,
+        'envs/prod/peers.tf': REMOTE_STATES,
+        'envs/prod/main.tf': `
+          module "db" { source = "../../modules/db" }
+          resource "random_id" "follower" {
+            byte_length = 4
+            keepers     = { password = module.db.password }
+          }
+          resource "random_pet" "old" {
+            for_each = data.terraform_remote_state.peer
+            prefix   = "\${file("../../shared/prefix.txt")}-\${terraform.workspace}-\${each.value.outputs.name}"
+          }`,
+      },
+      { cli, root: 'envs/prod' },
+    );
+    const main = join(root.cwd, 'main.tf');
+    const moved =
+      'moved {\n from = random_pet.old\n to = random_pet.new\n}\nimport {\n to = random_uuid.later\n id = "x"\n}\nresource "random_uuid" "later" {}';
+    writeFileSync(main, `${readFileSync(main, 'utf8').replace('"old"', '"new"')}\n${moved}\n`);
+    writeFileSync(join(root.cwd, 'backend.tf'), `terraform {\n  backend "http" { address = "${url}/state" }\n}\n`);
+    writeFileSync(
+      join(root.cwd, 'zz_override.tf.json'),
+      JSON.stringify({
+        terraform: { backend: { http: { address: `${url}/other` } } },
+        data: { terraform_remote_state: { peer: { backend: 'http' } } },
+      }),
+    );
+    for (const name of ['east', 'west']) rmSync(join(root.top, `envs/${name}.json`));
+    const digest = digestOf(root.top);
+
+    const env = { ...root.env, TF_CLI_ARGS_plan: '-destroy', TF_DATA_DIR: 'elsewhere' };
+    const { alarms, target, notPlanned, stdout } = await forecast({ ...root, env }, 'terraform.tfstate', ...BUMP);
+    expect(alarms.map(({ address, path }) => [address, path[0]])).toEqual([
+      ['module.db.random_password.db', 'min_upper'],
+      ['random_id.follower', 'keepers'],
+    ]);
+    expect(alarms[0].detail).toContain('random_id.follower');
+    expect(target.coverage.planned).toBe(4);
+    expect(notPlanned).toMatchObject([{ addresses: ['random_uuid.later'], reason: /imported/ }]);
+    const { resources } = JSON.parse(readFileSync(join(root.cwd, 'terraform.tfstate'), 'utf8'));
+    expect(stdout).not.toContain(resources.find(({ name }) => name === 'db').instances[0].attributes.result);
+    expect(requests).toEqual([]);
+    expect(digestOf(root.top)).toBe(digest);
+    expect(readdirSync(root.env.TMPDIR)).toEqual([]);
+  });
+
+  test('every invalid line is given in one run, even behind another and in a downloaded module', async () => {
+    const release = (name, more) =>
+      `resource "helm_release" "${name}" {\n  name  = "${name}"\n  chart = "./chart"\n${more}\n}\n`;
+    const set = (value) => `  set {\n    name  = "a"\n    value = ${value}\n  }`;
+    const repository = folder({ 'main.tf': release('inner', set('"b"')) });
+    await run(
+      'git',
+      { cwd: repository },
+      'init -q',
+      'add .',
+      '-c user.name=a -c user.email=a@example.com commit -qm a',
+      'tag v1.2.0',
+    );
+    const cwd = folder({
+      '.terraform.lock.hcl': lockOf('helm', '2.17.0'),
+      'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 0.1.0\n',
+      'main.tf': release('first', set('"b"')) + release('second', set('helm_release.first.name')),
+      'module.tf': `\nmodule "theirs" { source = "git::file://${repository}?ref=v1.2.0" }\n`,
+      'outputs.tf': 'output "revision" { value = helm_release.second.metadata[0].revision }\n',
+    });
+    const env = offlineEnv('hashicorp/helm@2.17.0', 'hashicorp/helm@3.1.2');
+    const { alarms, code } = await forecast({ cwd, env }, '--provider', 'helm@3.1.2', '--binary', cli);
+    expect(code).toBe(2);
+    expect(
+      alarms.map(({ rule, address, location }) => `${rule} ${address} ${location.file}:${location.line}`).sort(),
+    ).toEqual([
+      'plan/invalid helm_release.first main.tf:4',
+      'plan/invalid helm_release.second main.tf:12',
+      'plan/invalid module.theirs.helm_release.inner module.tf:2',
+      // OpenTofu sees this only once the release has a stored value.
+      ...(cli === 'tofu' ? [] : ['plan/invalid output.revision outputs.tf:1']),
+    ]);
+    expect(alarms.find(({ address }) => address.startsWith('module')).detail).toMatch(
+      /main\.tf:4 in the module .* v1\.2\.0/,
+    );
+  });
+});
+
+test('the chosen workspace is the one that is planned', async () => {
+  const counted = PASSWORD.replace('{\n', '{\n  count = terraform.workspace == "blue" ? 1 : 0\n');
+  const root = await applied({ 'main.tf': counted }, { before: ['workspace new blue'] });
+  const { alarms } = await forecast(root, '--workspace', 'blue', ...BUMP);
+  expect(alarms.map(({ address }) => address)).toEqual(['random_password.db[0]']);
+});
+
+test('without a variable it still validates, and says what it left out', async () => {
+  const cwd = folder({
+    '.terraform.lock.hcl': lockOf('tls', '3.1.0'),
+    'values.tfvars': 'key = "not a key"',
+    'main.tf': `variable "key" {}
+      resource "tls_cert_request" "a" {
+        key_algorithm   = "ECDSA"
+        private_key_pem = var.key
+        subject { common_name = "a.test" }
+      }`,
+  });
+  const root = { cwd, env: offlineEnv('hashicorp/tls@3.1.0', 'hashicorp/tls@4.0.4') };
+  const unset = await forecast(root, '--provider', 'tls@4.0.4');
+  expect(unset.alarms).toMatchObject([{ rule: 'plan/invalid', path: ['key_algorithm'], location: { line: 3 } }]);
+  expect(unset.notPlanned).toMatchObject([{ reason: expect.stringContaining('variable key'), addresses: [] }]);
+  expect((await forecast(root, '--provider', 'tls@4.0.4', '--var-file', 'values.tfvars')).notPlanned).toEqual([]);
+});
+
+test('what was pending or failing before the bump is not blamed on it, and is no pass', async () => {
+  const root = await applied({
+    'main.tf': 'resource "random_id" "a" { byte_length = 4 }\nresource "random_pet" "a" {}\n',
+  });
+  writeFileSync(join(root.cwd, 'a_override.tf'), 'resource "random_id" "a" { byte_length = 5 }\n');
+  expect(await forecast(root, ...BUMP)).toMatchObject({ alarms: [], notPlanned: [] });
+  writeFileSync(join(root.cwd, 'b_override.tf'), 'resource "random_pet" "a" { prefix = file("absent.txt") }\n');
+  const failing = await forecast(root, ...BUMP, '--require-coverage');
+  expect(failing).toMatchObject({ alarms: [], code: 1 });
+  expect(failing.notPlanned[0]).toMatchObject({
+    addresses: ['random_pet.a'],
+    reason: expect.stringContaining('without the bump too'),
+  });
+});
+
+test('a data source is answered from the state, and its program never runs', async () => {
+  const block = (
+    name,
+  ) => `data "external" "${name}" { program = ["sh", "-c", "touch $0; echo '{\\"word\\": \\"${name}\\"}'", "${marker}"] }
+    resource "random_pet" "${name}" { prefix = data.external.${name}.result.word }\n`;
+  const marker = join(folder(), 'ran');
+  const root = await applied(
+    { 'main.tf': block('one') + block('two') },
+    { providers: [...RANDOM, 'hashicorp/external@2.3.5'] },
+  );
+  rmSync(marker);
+  writeFileSync(join(root.cwd, 'more.tf'), block('three'));
+  const { alarms, notPlanned, target } = await forecast(root, ...BUMP);
+  expect([alarms, target.coverage.planned, existsSync(marker)]).toEqual([[], 2, false]);
+  expect(notPlanned).toMatchObject([{ addresses: ['data.external.three'] }]);
+});
+
+test('vault is configured with made-up settings, and never hears of the real server', async () => {
+  const { requests, url } = await listener();
+  const cwd = folder({
+    '.terraform.lock.hcl': lockOf('vault', '3.0.1'),
+    'main.tf': `provider "vault" {\n address = "${url}"\n token = "real-token"\n}
+      data "vault_policy_document" "a" {\n rule {\n path = "a"\n capabilities = ["read"]\n}\n}
+      resource "vault_policy" "a" {\n name = "a"\n policy = data.vault_policy_document.a.hcl\n}
+      resource "vault_mount" "a" {\n path = "a"\n type = "kv"\n}`,
+  });
+  const env = offlineEnv('hashicorp/vault@3.0.1', 'hashicorp/vault@5.9.0');
+  expect(await forecast({ cwd, env }, '--provider', 'vault@5.9.0')).toMatchObject({ alarms: [], notPlanned: [] });
+  expect(requests).toEqual([]);
+});
+
+test('a Terragrunt unit is planned with its inputs and generated files', async () => {
+  const top = folder({
+    'modules/db/main.tf': PASSWORD.replace('20', 'var.size'),
+    'live/db/terragrunt.hcl': `terraform { source = "../../modules//db" }
+      inputs = { size = 20 }
+      generate "variables" {\n path = "variables.tf"\n if_exists = "overwrite"\n contents = "variable \\"size\\" {}"\n}
+      remote_state {
+        backend  = "local"
+        generate = { path = "backend.tf", if_exists = "overwrite" }
+        config   = { path = "\${get_terragrunt_dir()}/../db.tfstate" }
+      }`,
+  });
+  const cwd = join(top, 'live/db');
+  const withTerragrunt = (env) => ({
+    ...env,
+    TG_TF_PATH: 'terraform',
+    PATH: `${dirname(join(install('terragrunt', '1.0.6'), 'bin/terragrunt'))}:${env.PATH}`,
+  });
+  await run('terragrunt', { cwd, env: withTerragrunt(offlineEnv(RANDOM[0])) }, 'apply -auto-approve');
+  rmSync(join(cwd, '.terragrunt-cache'), { recursive: true });
+  const digest = digestOf(top);
+  const { alarms, notPlanned, report } = await forecast({ cwd, env: withTerragrunt(offlineEnv(...RANDOM)) }, ...BUMP);
+  expect([alarms.map(({ address }) => address), notPlanned]).toEqual([['random_password.db'], []]);
+  expect(report.notices.join()).toContain('run_cmd');
+  expect(digestOf(top)).toBe(digest);
+});
+
+test('fix drops a patch that would make the plan replace something, and keeps the others', async () => {
+  const rule = (type, attribute, from, to) => `id: random/${attribute}
+title: A made-up fault
+provider: hashicorp/random
+types: [${type}]
+versions: [{ introduced: 3.0.0 }]
+effect: error
+when:
+  - { attribute: ${attribute}, equals: ${from} }
+message: It is wrong.
+advice: Patch it.
+patch: { safety: safe, summary: Set it., edits: [{ set: ${attribute}, value: ${to} }] }
+evidence: { basis: reproduced, note: Made up for a test., links: [] }
+`;
+  const root = await applied({
+    'main.tf': 'resource "random_pet" "a" {}\nresource "random_shuffle" "a" { input = ["a"] }\n',
+  });
+  const rules = folder({
+    'length.yaml': rule('random_pet', 'length', 2, 3),
+    'id.yaml': rule('random_shuffle', 'id', '"-"', 'patched'),
+  });
+  const { target, stderr } = await reportOf(['fix', '--forecast', '--yes', '--rules', rules], root);
+  expect(target, stderr).toBeDefined();
+  expect(target.patched.map(({ rule }) => rule)).toEqual(['random/id']);
+  expect(target.findings).toMatchObject([
+    { rule: 'random/length', fix: null, detail: expect.stringContaining('would replace') },
+  ]);
+});
