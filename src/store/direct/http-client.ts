@@ -34,6 +34,8 @@ export interface HttpResponse extends Answer {
 export interface HttpClient {
   /** Retries and follows redirects. Any status is a response; it throws `NoAnswer` if there is none. */
   request(request: HttpRequest): Promise<HttpResponse>;
+  /** Retries without following redirects, for a signed request. `isPassing` tells further answers worth a retry. */
+  repeat(request: Exchange, retries: number, isPassing: (answer: Answer) => boolean): Promise<HttpResponse>;
   /** Does neither, for an SDK that does both itself. */
   send(request: Exchange): Promise<Answer>;
   agentFor(url: string | URL): Promise<Agent>;
@@ -58,23 +60,32 @@ export function httpClient(options: HttpOptions, env: Environment): HttpClient {
     return next ? follow(next, redirectsLeft - 1) : answer;
   }
 
+  async function retried(
+    attempt: () => Promise<Answer>,
+    mostRetries: number,
+    isPassing?: (answer: Answer) => boolean,
+  ): Promise<HttpResponse> {
+    for (let retry = 0; ; retry++) {
+      const isLast = retry >= Math.min(mostRetries, MOST_RETRIES);
+      const answer = await attempt().catch((error) => {
+        if (isLast || !(error instanceof NoAnswer && PASSING_FAULTS.includes(error.code ?? ''))) throw error;
+      });
+      if (answer && (isLast || !(PASSING_STATUSES.includes(answer.status) || isPassing?.(answer)))) {
+        return { ...answer, wasRepeated: retry > 0 };
+      }
+      const askedWait = Number(answer?.headers['retry-after']) * 1000;
+      await sleep(Math.min(askedWait || firstWait * 2 ** retry, LONGEST_WAIT));
+    }
+  }
+
   return {
-    send,
-    agentFor: (url) => agentFor(new URL(url)),
     async request({ method = 'GET', url, headers = {}, body, isRepeatable = isReading(method) }) {
       const request = { method, url: new URL(url), headers, body: typeof body === 'string' ? Buffer.from(body) : body };
-      for (let retry = 0; ; retry++) {
-        const isLast = !isRepeatable || retry >= Math.min(retries, MOST_RETRIES);
-        const answer = await follow(request).catch((error) => {
-          if (isLast || !(error instanceof NoAnswer && PASSING_FAULTS.includes(error.code ?? ''))) throw error;
-        });
-        if (answer && (isLast || !PASSING_STATUSES.includes(answer.status))) {
-          return { ...answer, wasRepeated: retry > 0 };
-        }
-        const askedWait = Number(answer?.headers['retry-after']) * 1000;
-        await sleep(Math.min(askedWait || firstWait * 2 ** retry, LONGEST_WAIT));
-      }
+      return retried(() => follow(request), isRepeatable ? retries : 0);
     },
+    repeat: (request, mostRetries, isPassing) => retried(() => send(request), mostRetries, isPassing),
+    send,
+    agentFor: (url) => agentFor(new URL(url)),
   };
 }
 

@@ -1,14 +1,19 @@
-// Words the SDK's errors. Their own messages can hold keys, tokens and signed requests, so only their code is shown.
 import { DoctorError } from '../../support/errors';
 import { SignInFailed } from '../direct/errors';
+import { type HttpResponse, isRefusal as isRefusingResponse } from '../direct/http-client';
 
-interface SdkError extends Error {
-  readonly $metadata?: { readonly httpStatusCode?: number; readonly attempts?: number };
-  readonly $response?: { readonly headers?: Record<string, string> };
+/** An answer that is no success. Its text can hold keys and signed requests, so only its code is ever shown. */
+export class AwsError extends Error {
+  constructor(
+    readonly code: string,
+    readonly response: HttpResponse,
+  ) {
+    super(`${response.status} ${code}`.trim());
+  }
 }
 
 const BAD_CREDENTIALS =
-  /^(InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken|InvalidToken|InvalidClientTokenId|UnrecognizedClient|InvalidSignature)/;
+  /^(InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken|InvalidToken|UnrecognizedClient|InvalidSignature)/;
 
 const HINTS: Record<string, string> = {
   NoSuchBucket: 'The bucket does not exist.',
@@ -16,32 +21,24 @@ const HINTS: Record<string, string> = {
   RequestTimeTooSkewed: "This machine's clock is wrong.",
 };
 
-export const nameOf = (error: unknown): string => (error as Error).name;
-
-export const statusOf = (error: unknown): number => (error as SdkError).$metadata?.httpStatusCode ?? 0;
+export const statusOf = (error: unknown): number => (error instanceof AwsError ? error.response.status : 0);
 
 /** The server turned down the only try that was made, so nothing changed. */
-export function isRefusal(error: unknown): boolean {
-  const status = statusOf(error);
-  return ((status >= 300 && status < 500) || status === 501) && ((error as SdkError).$metadata?.attempts ?? 1) === 1;
-}
-
-/** "403 AccessDenied" */
-export const answerIn = (error: unknown): string =>
-  [statusOf(error), /^[\w.]{1,60}$/.test(nameOf(error)) && nameOf(error)].filter(Boolean).join(' ');
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof AwsError &&
+  (isRefusingResponse(error.response) || (statusOf(error) === 501 && !error.response.wasRepeated));
 
 export const signInFailed = (cause: string): SignInFailed => new SignInFailed(`cannot sign in to AWS: ${cause}`);
 
-export function failure(action: string, error: unknown): DoctorError {
-  if (error instanceof DoctorError) return error;
-  if (BAD_CREDENTIALS.test(nameOf(error))) {
-    return signInFailed(`the credentials were refused (${nameOf(error)}). Log in as you would for a plan.`);
+export function failure(action: string, error: unknown): Error {
+  if (!(error instanceof AwsError)) return error as Error;
+  if (BAD_CREDENTIALS.test(error.code)) {
+    return signInFailed(`the credentials were refused (${error.code}). Log in as you would for a plan.`);
   }
-  if (!statusOf(error)) return new DoctorError(`cannot ${action}: the request failed (${answerIn(error)}).`);
-  const region = (error as SdkError).$response?.headers?.['x-amz-bucket-region'];
-  const isElsewhere = region && [301, 307, 400].includes(statusOf(error)) && /^[\w-]+$/.test(region);
-  const hint = HINTS[nameOf(error)] ?? (isElsewhere ? `The bucket is in the region ${region}.` : '');
-  return new DoctorError(`cannot ${action}: the server answered ${answerIn(error)}. ${hint}`.trim());
+  const region = String(error.response.headers['x-amz-bucket-region'] ?? '');
+  const isElsewhere = [301, 307, 400].includes(statusOf(error)) && /^[\w-]+$/.test(region);
+  const hint = HINTS[error.code] ?? (isElsewhere ? `The bucket is in the region ${region}.` : '');
+  return new DoctorError(`cannot ${action}: the server answered ${error.message}. ${hint}`.trim());
 }
 
 /** For a promise's `catch`. */

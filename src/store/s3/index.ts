@@ -2,15 +2,17 @@
 import { posix } from 'node:path';
 import { unique } from '../../support/collections';
 import { DoctorError } from '../../support/errors';
-import type { BackendContext, Connect, Reading, RemoteState } from '../direct/backend';
+import type { Connect, Reading, RemoteState } from '../direct/backend';
+import { apiAt } from './api';
 import { bucketOf, type S3Object } from './bucket';
+import { bucketUrl, dynamoDbUrl } from './endpoints';
 import { failsTo } from './failures';
 import { listKeys, listVersions } from './listing';
 import { holderOf, lockFile, takeLocks } from './locks';
 import { loadProfiles } from './profiles';
-import { S3Client } from './sdk';
-import { addressOf, clientOptions, type ServiceAddress } from './services';
-import { type Session, signIn } from './sign-in';
+import { addressOf, type ServiceAddress } from './services';
+import { signIn } from './sign-in';
+import { tableEntry } from './table';
 import { digestOf, type StateObject, writeState } from './write';
 
 /** Those of Terraform and of OpenTofu. */
@@ -35,11 +37,12 @@ export const connect: Connect = async (context) => {
     : (settings.text('workspace_key_prefix') ?? USUAL_PREFIX);
   const profiles = await loadProfiles(context);
   const address = addressOf('s3', context, profiles);
-  const session = await signIn(context, profiles);
-  const bucket = bucketOf(clientFor(address, session, context), settings);
+  const url = bucketUrl(name, address, settings.flag('use_path_style') ?? settings.flag('force_path_style') ?? false);
   const table = settings.text('dynamodb_table');
-  const entryOf =
-    table && (await import('./table')).tableAt(table, addressOf('dynamodb', context, profiles), session, context);
+  const tableAddress = table && addressOf('dynamodb', context, profiles);
+  const session = await signIn(context, profiles);
+  const bucket = bucketOf(apiAt('s3', url, address, session, context), settings);
+  const tableApi = tableAddress && apiAt('dynamodb', dynamoDbUrl(tableAddress), tableAddress, session, context);
 
   return {
     async workspaces() {
@@ -54,7 +57,7 @@ export const connect: Connect = async (context) => {
     },
     state(workspace) {
       const objectKey = workspace === 'default' ? key : posix.join(prefix, workspace, key);
-      const entry = entryOf ? entryOf(`${name}/${objectKey}`) : undefined;
+      const entry = tableApi ? tableEntry(tableApi, table, `${name}/${objectKey}`) : undefined;
       const file = settings.flag('use_lockfile') && lockFile(bucket, objectKey, settings.map('lock_tags'));
       const places = [file, entry?.lock].flatMap((place) => place || []);
       const state = { bucket, key: objectKey, entry, tags: settings.map('state_tags') };
@@ -71,23 +74,6 @@ export const connect: Connect = async (context) => {
     },
   };
 };
-
-function clientFor(address: ServiceAddress, session: Session, context: BackendContext): S3Client {
-  const { settings } = context;
-  const forcePathStyle = settings.flag('use_path_style') ?? settings.flag('force_path_style') ?? false;
-  const options = {
-    credentials: session.credentials,
-    forcePathStyle,
-    // The one checksum that Terraform sends is added with each put. Many S3-compatible servers refuse the others.
-    requestChecksumCalculation: 'WHEN_REQUIRED',
-    responseChecksumValidation: 'WHEN_REQUIRED',
-    expectContinueHeader: false,
-    disableS3ExpressSessionAuth: false,
-    useArnRegion: false,
-  } as const;
-  const create = () => new S3Client({ ...clientOptions(address, context), ...options });
-  return context.once(['s3', address, session.key, forcePathStyle], create);
-}
 
 /** AWS has one set of bucket names for all its usual regions, and another for China and for GovCloud. */
 const serverOf = ({ endpoint, region }: ServiceAddress): string =>

@@ -1,21 +1,23 @@
-import { DoctorError } from '../../support/errors';
+import { toList } from '../../support/collections';
+import { codeOf, DoctorError } from '../../support/errors';
+import { type JsonObject, stringAt } from '../../support/json';
 import { ListingDenied } from '../direct/errors';
 import type { StoredVersion } from '../store';
 import type { Bucket } from './bucket';
-import { failsTo, failure, nameOf } from './failures';
-import { ListObjectsV2Command, ListObjectVersionsCommand } from './sdk';
+import { failsTo, failure } from './failures';
 
-export async function listKeys({ client, name: Bucket }: Bucket, Prefix: string): Promise<string[]> {
+export async function listKeys(bucket: Bucket, prefix: string): Promise<string[]> {
   const keys: string[] = [];
-  let ContinuationToken: string | undefined;
+  let token: string | undefined;
   do {
-    const page = await client.send(new ListObjectsV2Command({ Bucket, Prefix, ContinuationToken })).catch((error) => {
+    const query = { 'list-type': '2', prefix, 'continuation-token': token };
+    const page = await bucket.query('ListBucketResult', query).catch((error) => {
       const worded = failure('list the workspaces', error);
-      throw nameOf(error) === 'AccessDenied' ? new ListingDenied(`${worded.message} It takes s3:ListBucket.`) : worded;
+      throw codeOf(error) === 'AccessDenied' ? new ListingDenied(`${worded.message} It takes s3:ListBucket.`) : worded;
     });
-    keys.push(...(page.Contents ?? []).flatMap(({ Key }) => Key ?? []));
-    ContinuationToken = nextPage(page.IsTruncated, page.NextContinuationToken, ContinuationToken);
-  } while (ContinuationToken);
+    keys.push(...toList(page.Contents).flatMap((object) => stringAt(object, 'Key') ?? []));
+    token = nextPage(page, 'NextContinuationToken', token);
+  } while (token);
   return keys;
 }
 
@@ -26,23 +28,25 @@ export async function listVersions(bucket: Bucket, key: string): Promise<StoredV
     return version.bytes;
   }
   const versions: StoredVersion[] = [];
-  let VersionIdMarker: string | undefined;
+  let marker: string | undefined;
   do {
-    const marker = VersionIdMarker && { KeyMarker: key, VersionIdMarker };
-    const command = new ListObjectVersionsCommand({ Bucket: bucket.name, Prefix: key, ...marker });
-    const page = await bucket.client.send(command).catch(failsTo('list the earlier versions'));
-    for (const { Key, VersionId: id, IsLatest, LastModified } of page.Versions ?? []) {
-      if (Key === key && id && !IsLatest)
-        versions.push({ id, time: LastModified?.toISOString(), read: () => read(id) });
+    const query = { versions: '', prefix: key, 'key-marker': marker && key, 'version-id-marker': marker };
+    const page = await bucket.query('ListVersionsResult', query).catch(failsTo('list the earlier versions'));
+    for (const version of toList(page.Version)) {
+      const [name, id, latest, time] = ['Key', 'VersionId', 'IsLatest', 'LastModified'].map((field) =>
+        stringAt(version, field),
+      );
+      if (name === key && id && latest !== 'true') versions.push({ id, time, read: () => read(id) });
     }
     // The prefix also takes in the lock file, whose versions come after the state's.
-    const hasMore = page.IsTruncated && (page.NextKeyMarker ?? key) === key;
-    VersionIdMarker = nextPage(hasMore, page.NextVersionIdMarker, VersionIdMarker);
-  } while (VersionIdMarker);
+    marker = (page.NextKeyMarker || key) === key ? nextPage(page, 'NextVersionIdMarker', marker) : undefined;
+  } while (marker);
   return versions;
 }
 
-function nextPage(hasMore: boolean | undefined, next: string | undefined, last: string | undefined) {
-  if (hasMore && (!next || next === last)) throw new DoctorError('the server cut a listing short.');
-  return hasMore ? next : undefined;
+function nextPage(page: JsonObject, field: string, last: string | undefined): string | undefined {
+  if (page.IsTruncated !== 'true') return undefined;
+  const next = stringAt(page, field);
+  if (!next || next === last) throw new DoctorError('the server cut a listing short.');
+  return next;
 }

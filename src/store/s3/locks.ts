@@ -1,15 +1,14 @@
 // Terraform's two locks for S3: a file beside the state, and an item in DynamoDB. It takes each one that is configured.
-import { describeError } from '../../support/errors';
+import { codeOf, describeError } from '../../support/errors';
 import type { Lock } from '../direct/backend';
 import { LockMayRemain, NoAnswer } from '../direct/errors';
 import { type LockInfo, lockJson, parseLockInfo } from '../direct/lock-info';
 import type { LockHolder } from '../lock-holder';
 import { LockHeld } from '../store';
-import { type Bucket, tagging } from './bucket';
-import { failsTo, failure, isRefusal, nameOf, statusOf } from './failures';
-import { DeleteObjectCommand } from './sdk';
+import { type Bucket, taggingHeader } from './bucket';
+import { failsTo, failure, isRefusal, statusOf } from './failures';
 
-/** Its methods throw the SDK's own errors. */
+/** Its methods throw `AwsError`. */
 export interface LockPlace {
   read(): Promise<string | undefined>;
   /** Fails if there is a lock already. */
@@ -18,11 +17,11 @@ export interface LockPlace {
 }
 
 export function lockFile(bucket: Bucket, stateKey: string, tags: Record<string, string> | undefined): LockPlace {
-  const Key = `${stateKey}.tflock`;
+  const key = `${stateKey}.tflock`;
   return {
-    read: async () => (await bucket.get(Key))?.bytes.toString(),
-    create: (info) => bucket.put(Key, Buffer.from(info), { IfNoneMatch: '*', Tagging: tagging(tags) }),
-    remove: async () => void (await bucket.client.send(new DeleteObjectCommand({ Bucket: bucket.name, Key }))),
+    read: async () => (await bucket.get(key))?.bytes.toString(),
+    create: (info) => bucket.put(key, Buffer.from(info), { 'if-none-match': '*', ...taggingHeader(tags) }),
+    remove: () => bucket.remove(key),
   };
 }
 
@@ -59,7 +58,7 @@ async function takeOne(place: LockPlace, info: LockInfo): Promise<void> {
     const holder = await holderOf([place]).catch(() => undefined);
     // It is ours if a try took it and the answer was lost.
     if (holder?.id === info.ID) return;
-    const isHeld = [409, 412].includes(statusOf(error)) || nameOf(error) === 'ConditionalCheckFailedException';
+    const isHeld = [409, 412].includes(statusOf(error)) || codeOf(error) === 'ConditionalCheckFailedException';
     if (isHeld) throw new LockHeld(holder ?? {});
     const worded = failure('lock the state', error);
     const neverArrived = error instanceof NoAnswer && !error.mayHaveArrived;
@@ -72,6 +71,6 @@ async function releaseOne(place: LockPlace, id: string): Promise<void> {
   if (text === undefined || parseLockInfo(text).id !== id) return;
   await place.remove(text).catch((error) => {
     // The lock is no longer ours, which is also so when a first try removed it.
-    if (nameOf(error) !== 'ConditionalCheckFailedException') throw error;
+    if (codeOf(error) !== 'ConditionalCheckFailedException') throw error;
   });
 }

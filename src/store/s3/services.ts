@@ -1,11 +1,9 @@
-// Where each AWS service is, and how to reach it. Every option is given, so that the SDK takes none from `process.env`.
-import { Readable } from 'node:stream';
+// Where each AWS service is, and how to reach it.
 import { DoctorError } from '../../support/errors';
 import type { BackendContext } from '../direct/backend';
-import type { HttpClient, HttpOptions } from '../direct/http-client';
+import type { HttpOptions } from '../direct/http-client';
 import { proxiesOf } from '../direct/proxy';
 import { type Profile, type Profiles, pathOf } from './profiles';
-import { buildQueryString } from './sdk';
 
 export type Service = 's3' | 'dynamodb' | 'sts';
 
@@ -75,43 +73,3 @@ function connectionOf(context: BackendContext, profile: Profile): HttpOptions {
     insecure: settings.flag('insecure'),
   };
 }
-
-/** What the constructor of any of the SDK's clients takes. */
-export const clientOptions = ({ connection, ...address }: ServiceAddress, context: Pick<BackendContext, 'http'>) => ({
-  ...address,
-  requestHandler: requestHandler(context.http(connection)),
-  ignoreConfiguredEndpointUrls: true,
-  // In its "auto" mode the SDK would ask the instance metadata service for the region.
-  defaultsMode: 'standard' as const,
-  retryMode: 'standard',
-  authSchemePreference: [],
-  userAgentAppId: 'tfdoctor',
-});
-
-interface SdkRequest {
-  readonly method: string;
-  readonly protocol: string;
-  readonly hostname: string;
-  readonly port?: number;
-  readonly path: string;
-  readonly query: Record<string, string | string[] | null>;
-  readonly headers: Record<string, string>;
-  readonly body?: string | Uint8Array;
-}
-
-const requestHandler = (client: HttpClient) => ({
-  async handle({ method, protocol, hostname, port, path, query, headers, body }: SdkRequest) {
-    const answer = await client.send({
-      method,
-      url: new URL(`${protocol}//${hostname}${port ? `:${port}` : ''}`),
-      path: [path, buildQueryString(query)].filter(Boolean).join('?'),
-      headers,
-      body: body === undefined ? undefined : bytesOf(body),
-    });
-    const stream = Readable.from([answer.body], { objectMode: false });
-    return { response: { statusCode: answer.status, headers: answer.headers, body: stream } };
-  },
-});
-
-const bytesOf = (body: string | Uint8Array): Buffer =>
-  typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.byteLength);

@@ -1,10 +1,8 @@
 // The DynamoDB table, which holds each state's lock and the digest by which Terraform checks what it read.
-import type { BackendContext } from '../direct/backend';
-import { DeleteItemCommand, DynamoDBClient, GetItemCommand, PutItemCommand } from './dynamodb-sdk';
+import { type Json, parseJson, stringAt, valueAt } from '../../support/json';
+import type { Api } from './api';
 import { failsTo } from './failures';
 import type { LockPlace } from './locks';
-import { clientOptions, type ServiceAddress } from './services';
-import type { Session } from './sign-in';
 
 export interface TableEntry {
   readonly lock: LockPlace;
@@ -13,33 +11,34 @@ export interface TableEntry {
   writeDigest(digest: string | undefined): Promise<void>;
 }
 
-/** Gives the entry of a state by its path, which is `<bucket>/<key>`. */
-export function tableAt(TableName: string, address: ServiceAddress, session: Session, context: BackendContext) {
-  const client = context.once(['dynamodb', address, session.key], () => {
-    const options = { credentials: session.credentials, endpointDiscoveryEnabled: false };
-    return new DynamoDBClient({ ...clientOptions(address, context), ...options, accountIdEndpointMode: 'disabled' });
-  });
-  const itemKey = (id: string) => ({ LockID: { S: id } });
-  const get = async (id: string, field: string): Promise<string | undefined> => {
-    const { Item } = await client.send(new GetItemCommand({ TableName, Key: itemKey(id), ConsistentRead: true }));
-    return Item && (Item[field]?.S ?? '');
-  };
-  return (path: string): TableEntry => ({
+/** `path` is the state's, as `<bucket>/<key>`. */
+export function tableEntry(api: Api, TableName: string, path: string): TableEntry {
+  async function call(operation: string, input: object): Promise<Json | undefined> {
+    const headers = { 'content-type': 'application/x-amz-json-1.0', 'x-amz-target': `DynamoDB_20120810.${operation}` };
+    const body = Buffer.from(JSON.stringify({ TableName, ...input }));
+    return parseJson((await api({ method: 'POST', headers, body })).body.toString());
+  }
+  async function get(Key: object, field: string): Promise<string | undefined> {
+    const item = valueAt(await call('GetItem', { Key, ConsistentRead: true }), 'Item');
+    return item ? (stringAt(item, field, 'S') ?? '') : undefined;
+  }
+  const [lockKey, digestKey] = [{ LockID: { S: path } }, { LockID: { S: `${path}-md5` } }];
+  return {
     lock: {
-      read: () => get(path, 'Info'),
+      read: () => get(lockKey, 'Info'),
       async create(info) {
-        const Item = { ...itemKey(path), Info: { S: info } };
-        await client.send(new PutItemCommand({ TableName, Item, ConditionExpression: 'attribute_not_exists(LockID)' }));
+        const Item = { ...lockKey, Info: { S: info } };
+        await call('PutItem', { Item, ConditionExpression: 'attribute_not_exists(LockID)' });
       },
       async remove(info) {
         const condition = { ConditionExpression: 'Info = :info', ExpressionAttributeValues: { ':info': { S: info } } };
-        await client.send(new DeleteItemCommand({ TableName, Key: itemKey(path), ...condition }));
+        await call('DeleteItem', { Key: lockKey, ...condition });
       },
     },
-    readDigest: async () => (await get(`${path}-md5`, 'Digest').catch(failsTo('read the digest'))) || undefined,
+    readDigest: async () => (await get(digestKey, 'Digest').catch(failsTo('read the digest'))) || undefined,
     async writeDigest(digest) {
-      const Item = { ...itemKey(`${path}-md5`), ...(digest && { Digest: { S: digest } }) };
-      await client.send(new PutItemCommand({ TableName, Item })).catch(failsTo('update the digest in DynamoDB'));
+      const Item = { ...digestKey, ...(digest && { Digest: { S: digest } }) };
+      await call('PutItem', { Item }).catch(failsTo('update the digest in DynamoDB'));
     },
-  });
+  };
 }

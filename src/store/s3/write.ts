@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
+import { toList } from '../../support/collections';
 import { DoctorError, describeError } from '../../support/errors';
+import { stringAt, valueAt } from '../../support/json';
 import { PreconditionFailed } from '../direct/errors';
 import { Unwritten } from '../store';
-import { type Bucket, type PutOptions, type S3Object, tagging } from './bucket';
+import type { Headers } from './api';
+import { type Bucket, type S3Object, taggingHeader } from './bucket';
 import { failsTo, failure, isRefusal, statusOf } from './failures';
-import { GetObjectTaggingCommand } from './sdk';
 import type { TableEntry } from './table';
 
 export interface StateObject {
@@ -26,7 +28,7 @@ export async function writeState(state: StateObject, bytes: Buffer, replaced: S3
   const unwritten = (error: unknown): never => {
     throw error instanceof DoctorError ? new Unwritten(`${error.message} Nothing was written.`) : error;
   };
-  const kept = await keptProperties(state, replaced).catch(unwritten);
+  const kept = await keptHeaders(state, replaced).catch(unwritten);
   const earlierDigest = await entry?.readDigest().catch(unwritten);
   await entry?.writeDigest(undefined).catch(unwritten);
   try {
@@ -43,39 +45,38 @@ export async function writeState(state: StateObject, bytes: Buffer, replaced: S3
 }
 
 /** A put replaces the object whole, and would drop all of these. */
-async function keptProperties({ bucket, key, tags }: StateObject, { properties }: S3Object): Promise<PutOptions> {
-  const readTags = () => bucket.client.send(new GetObjectTaggingCommand({ Bucket: bucket.name, Key: key }));
-  const { TagSet = [] } = properties.TagCount ? await readTags().catch(failsTo("read the state's tags")) : {};
+const KEPT =
+  /^(content-(type|disposition|language)|cache-control|x-amz-(meta-.*|storage-class|server-side-encryption(-aws-kms-key-id|-bucket-key-enabled)?))$/;
+
+async function keptHeaders({ bucket, key, tags }: StateObject, { headers }: S3Object): Promise<Headers> {
+  const readTags = () => bucket.query('Tagging', { tagging: '' }, key).catch(failsTo("read the state's tags"));
+  const tagging = Number(headers['x-amz-tagging-count']) > 0 ? await readTags() : undefined;
+  const earlier = toList(valueAt(tagging, 'TagSet', 'Tag')).map((tag) => [
+    stringAt(tag, 'Key'),
+    stringAt(tag, 'Value') ?? '',
+  ]);
   return {
-    Tagging: tagging({ ...Object.fromEntries(TagSet.map(({ Key, Value }) => [Key, Value ?? ''])), ...tags }),
-    Metadata: properties.Metadata,
-    ContentType: properties.ContentType ?? 'application/json',
-    CacheControl: properties.CacheControl,
-    ContentDisposition: properties.ContentDisposition,
-    ContentLanguage: properties.ContentLanguage,
-    StorageClass: properties.StorageClass,
-    ServerSideEncryption: properties.ServerSideEncryption,
-    SSEKMSKeyId: properties.SSEKMSKeyId,
-    BucketKeyEnabled: properties.BucketKeyEnabled,
+    ...(Object.fromEntries(Object.entries(headers).filter(([name]) => KEPT.test(name))) as Headers),
+    ...taggingHeader({ ...Object.fromEntries(earlier), ...tags }),
   };
 }
 
 async function putUnlessChanged(
   { bucket, key }: StateObject,
   bytes: Buffer,
-  options: PutOptions,
+  headers: Headers,
   replaced: S3Object,
   isLocked: boolean,
 ): Promise<void> {
-  const { ETag } = replaced.properties;
+  const { etag } = replaced.headers;
   const noCondition = 'the server does not make a write conditional, and the backend has no lock. Nothing was written.';
-  if (!ETag && !isLocked) throw new Unwritten(noCondition);
-  const refused = (error: unknown): DoctorError => {
+  if (!etag && !isLocked) throw new Unwritten(noCondition);
+  const refused = (error: unknown): Error => {
     const worded = failure('write the state', error);
     return isRefusal(error) ? new Unwritten(`${worded.message} Nothing was written.`) : worded;
   };
   try {
-    await bucket.put(key, bytes, { ...options, IfMatch: ETag });
+    await bucket.put(key, bytes, { ...headers, 'if-match': etag });
   } catch (error) {
     const isOverCondition = [404, 409, 412, 501].includes(statusOf(error));
     if (isRefusal(error) && !isOverCondition) throw refused(error);
@@ -83,10 +84,10 @@ async function putUnlessChanged(
     // A try whose answer was lost has written it.
     if (now?.bytes.equals(bytes)) return;
     if (!isOverCondition) throw refused(error);
-    if (now?.properties.ETag !== ETag) throw isRefusal(error) ? new PreconditionFailed() : refused(error);
+    if (now?.headers.etag !== etag) throw isRefusal(error) ? new PreconditionFailed() : refused(error);
     if (statusOf(error) === 409) throw refused(error);
     // The state is unchanged, so this is one of the S3-compatible servers that do not know the condition.
     if (!isLocked) throw new Unwritten(noCondition);
-    await bucket.put(key, bytes, options).catch((error) => Promise.reject(refused(error)));
+    await bucket.put(key, bytes, headers).catch((error) => Promise.reject(refused(error)));
   }
 }

@@ -5,8 +5,9 @@ import { parseJson, stringAt } from '../../../support/json';
 import type { BackendContext } from '../../direct/backend';
 import { signInFailed } from '../failures';
 import type { SharedFiles } from '../profiles';
-import { clientOptions, type ServiceAddress } from '../services';
+import type { ServiceAddress } from '../services';
 import { type Keys, NO_CREDENTIALS } from './plan';
+import { clientOptions } from './sdk-client';
 
 /** As long as Terraform waits. */
 const PROCESS_MILLISECONDS = 60_000;

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
-import type { Credentials } from '@aws-sdk/client-sts';
+import type { Credentials, STSServiceException } from '@aws-sdk/client-sts';
 import { causeOf, DoctorError } from '../../../support/errors';
 import type { BackendContext } from '../../direct/backend';
-import { answerIn, signInFailed } from '../failures';
-import { clientOptions, type ServiceAddress } from '../services';
+import { signInFailed } from '../failures';
+import type { ServiceAddress } from '../services';
 import type { Keys } from './plan';
 import type { Role, WebIdentity } from './roles';
+import { clientOptions } from './sdk-client';
 import { AssumeRoleCommand, AssumeRoleWithWebIdentityCommand, GetCallerIdentityCommand, STSClient } from './sts-sdk';
 
 export function stsAt(address: ServiceAddress, context: BackendContext) {
@@ -33,6 +34,12 @@ const withSessionName = (role: Role) => ({
   ...role,
   RoleSessionName: role.RoleSessionName || `tfdoctor-${Date.now()}`,
 });
+
+/** The SDK's own message may hold a token. */
+const answerIn = (error: unknown): string => {
+  const { name, $metadata } = error as STSServiceException;
+  return [$metadata?.httpStatusCode, /^[\w.]{1,60}$/.test(name) && name].filter(Boolean).join(' ');
+};
 
 const fails =
   (what: string) =>
