@@ -21,7 +21,7 @@ export interface PlanSetting {
   readonly state: State;
   readonly places: Places;
   readonly usedWords: ReadonlySet<string>;
-  readonly options: Pick<LivePlanOptions, 'callTimeout' | 'maxRestarts' | 'onProgress'>;
+  readonly options: Pick<LivePlanOptions, 'callTimeout' | 'maxRestarts' | 'onProgress' | 'shrink' | 'crashReport'>;
 }
 
 export interface LivePlan {

@@ -2,24 +2,21 @@ import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Depth } from '../../diagnose/depth';
 import type { Examination, ExaminationContext } from '../../diagnose/diagnose';
-import type { TracedFinding } from '../../diagnose/traced-finding';
 import { judgedVersion, oldVersion } from '../../evidence/provider-versions';
 import { type Installed, Installer } from '../../provider/install/installer';
 import type { State } from '../../state/model';
 import { DoctorError } from '../../support/errors';
-import { count, listOf, sentences } from '../../support/words';
+import { count, sentences } from '../../support/words';
 import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
 import { dataFolder } from '../../terraform/root-layout';
 import { installedModules, providersNeeded, wordsUsed } from '../modules';
 import type { PlanOutcome } from '../outcome';
 import { Places } from '../places';
-import { PLAN_RULES } from '../rules';
-import { reportCrashes, shrinkCrashes } from './follow-up';
+import { followUp } from './follow-up';
 import type { LivePlanOptions } from './options';
-import { type LivePlan, type PlanSetting, planOnce } from './plan-once';
+import { type PlanSetting, planOnce } from './plan-once';
 import { liveFindings, notPlannedIn } from './results';
 import { atPlanSite, type PlanSite } from './site';
-import type { Crash } from './watcher';
 
 const SIDE_EFFECTS =
   'This was a real plan, with the side effects of any plan: providers log in, `external` programs run, and some reads renew a lease. No plan was saved.';
@@ -46,6 +43,7 @@ export class Planner implements Depth {
     }
   }
 
+  /** Each plan stops its own providers. */
   close(): void {}
 
   private async planAt(site: PlanSite, examination: Examination, context: ExaminationContext): Promise<Examination> {
@@ -67,12 +65,9 @@ export class Planner implements Depth {
         return undefined;
       });
       const findings = liveFindings(examination, before, outcome, this.options.showProviderOutput);
-      const followed = this.examined.has(state)
-        ? undefined
-        : await this.followUp(setting, builds, plan, findings, context);
+      const followed = this.examined.has(state) ? undefined : await followUp(setting, builds, plan, findings, context);
       this.examined.add(state);
-      const restarted =
-        restarts > 0 && `Providers were started again ${count(restarts, 'time')}, and logged in each time.`;
+      const restarted = restarts > 0 && `It took ${count(restarts, 'restart')} of a provider, each with a new login.`;
       return {
         ...examination,
         error,
@@ -117,49 +112,6 @@ export class Planner implements Depth {
       this.outcomes.set(key, outcome);
     }
     return this.outcomes.get(key);
-  }
-
-  private async followUp(
-    setting: PlanSetting,
-    builds: readonly Installed[],
-    plan: LivePlan,
-    findings: readonly TracedFinding[],
-    { root, store }: ExaminationContext,
-  ): Promise<{ findings: TracedFinding[]; notices: string[] }> {
-    const { shrink, crashReport } = this.options;
-    const crashOf = ({ rule, finding }: TracedFinding): Crash | undefined =>
-      plan.crashes.find(
-        ({ failure }) =>
-          rule === PLAN_RULES[failure.kind] &&
-          finding.address === failure.address &&
-          (finding.detail ?? '').startsWith(failure.detail ?? ''),
-      );
-    const unknown = findings.flatMap((traced) => crashOf(traced) ?? []);
-    const editTarget = [
-      '--state',
-      root,
-      ...(store?.otherWorkspaces?.length ? ['--workspace', store.workspace ?? 'default'] : []),
-    ];
-    const shrunk = shrink ? await shrinkCrashes(setting, builds, plan, unknown, editTarget) : undefined;
-    const written =
-      crashReport && unknown.length > 0
-        ? await reportCrashes(crashReport, setting.site, builds, unknown, shrunk?.culprits)
-        : [];
-    const amended = findings.map((traced) => {
-      const crash = crashOf(traced);
-      const news = crash && shrunk?.amendments.get(crash);
-      if (!news) return traced;
-      return {
-        ...traced,
-        finding: { ...traced.finding, ...news, detail: sentences(traced.finding.detail, news.detail) },
-      };
-    });
-    const notices = [
-      written.length > 0 && `Wrote ${listOf(written)}, for the provider's maintainers. No value of yours is in there.`,
-      unknown.length > 0 && !shrink && '--shrink looks for the attribute behind each crash.',
-      unknown.length > 0 && !crashReport && '--crash-report DIR writes what a maintainer needs, without your values.',
-    ];
-    return { findings: amended, notices: notices.filter((notice) => notice !== false) };
   }
 }
 

@@ -1,6 +1,6 @@
 // From the one or two real plans to what the examination says.
 import type { Examination } from '../../diagnose/diagnose';
-import type { NotPlanned } from '../../diagnose/report';
+import type { Finding, NotPlanned } from '../../diagnose/report';
 import type { TracedFinding } from '../../diagnose/traced-finding';
 import { groupBy, unique } from '../../support/collections';
 import { sentences } from '../../support/words';
@@ -10,6 +10,9 @@ import type { PlanOutcome } from '../outcome';
 import { PLAN_RULES } from '../rules';
 
 const NOT_NEW = 'It fails with the old version too.';
+const ORDINARY_ERROR =
+  'Run the plan without tfdoctor to read the whole error, or pass --show-provider-output, which may quote secrets.';
+const MAY_BE_SLOW = 'If the API is only slow, raise --call-timeout.';
 const NOT_COMPARED =
   'Your own changes may ask for this. With --provider or --from, only what a bump brings is reported.';
 
@@ -32,11 +35,19 @@ export function liveFindings(
     return before ? change : [];
   });
   const findings = withPlanFindings(examination, { changes, failures }, showOutput);
-  return findings.map((traced) => {
-    const { finding, rule } = traced;
-    const isOwnChange = !before && (rule === PLAN_RULES.replace || rule === PLAN_RULES.destroy);
-    return isOwnChange ? { ...traced, finding: { ...finding, severity: 'info', advice: NOT_COMPARED } } : traced;
-  });
+  return findings.map((traced) => ({
+    ...traced,
+    finding: { ...traced.finding, ...rewording(traced, Boolean(before)) },
+  }));
+}
+
+/** The rules' advice speaks of a bump, and there may be none. */
+function rewording({ rule, finding }: TracedFinding, isCompared: boolean): Partial<Finding> | undefined {
+  if (rule === PLAN_RULES.hang) return { advice: sentences(MAY_BE_SLOW, finding.advice) };
+  if (rule === PLAN_RULES.error && (!isCompared || finding.detail?.endsWith(NOT_NEW)))
+    return { advice: ORDINARY_ERROR };
+  const isLoss = rule === PLAN_RULES.replace || rule === PLAN_RULES.destroy;
+  return isLoss && !isCompared ? { severity: 'info', advice: NOT_COMPARED } : undefined;
 }
 
 export const notPlannedIn = ({ skipped = [] }: PlanOutcome): NotPlanned[] =>

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import type { ExaminationContext } from '../../diagnose/diagnose';
 import { UNIT_FILES } from '../../evidence/root-files';
 import { chooseCli } from '../../roots/choose-cli';
+import { namedProgram } from '../../roots/terragrunt/run';
 import type { Store } from '../../store/store';
 import { secretsIn, withoutCredentials } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
@@ -46,13 +47,15 @@ export async function atPlanSite<T>(
   };
 
   if (namesTerragrunt(options) || UNIT_FILES.some((name) => existsSync(join(root, name)))) {
-    const [wrapper, engine] = namesTerragrunt(options) ? [options.binary] : [undefined, options.binary];
-    const terragrunt = UserCli.find([wrapper ?? 'terragrunt'], call.env);
+    if (options.backendConfig?.length) {
+      throw new DoctorError(
+        `${root} is a Terragrunt unit, which is planned with its own backend. Leave out --backend-config.`,
+      );
+    }
+    const terragrunt = UserCli.find([namesTerragrunt(options) ? (options.binary as string) : 'terragrunt'], call.env);
     if (!terragrunt) throw new DoctorError(`${root} is a Terragrunt unit, and terragrunt is not installed.`);
-    const { cli } = chooseCli(root, engine ?? call.env.TG_TF_PATH, false, call.env);
-    // Each dependency would inherit these two. With the first, its `init` could copy its state over the unit's.
-    const env = { ...call.env, TF_DATA_DIR: undefined, TF_WORKSPACE: undefined };
-    return inPlaceOfPlan(terragrunt, cli, { ...call, env }, (inner) =>
+    const { cli } = chooseCli(root, namedProgram(options), false, call.env);
+    return inPlaceOfPlan(terragrunt, cli, call, (inner) =>
       work(siteOf(cli, { ...inner, ...planArguments(withoutOut(inner.args), inner.env) })),
     );
   }

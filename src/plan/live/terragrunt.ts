@@ -14,6 +14,13 @@ import type { UserCli } from '../../terraform/user-cli';
 
 const IS_WINDOWS = process.platform === 'win32';
 
+/**
+ * These would take in other units, create a backend, or run Terraform without the stand-in. Each dependency would
+ * inherit the last two, and with a shared data directory its `init` can copy its state over the unit's.
+ */
+const UNWANTED =
+  /^((TG|TERRAGRUNT)_(ALL|GRAPH|FILTER.*|WORKING_DIR|CONFIG|BACKEND_.*|TFPATH)|TF_DATA_DIR|TF_WORKSPACE)$/;
+
 const standIn = (engine: string, socket: string): string => `
   let args = process.argv.slice(2);
   if (args[0] === 'plan') {
@@ -47,7 +54,9 @@ export async function inPlaceOfPlan<T>(
   const server = createServer((connection) => connection.on('error', () => {})).listen(socket);
   try {
     const TG_TF_PATH = writeStandIn(folder.path, standIn(engine.path, socket));
-    const ended = terragrunt.run(['run', '--', 'plan', ...args], { cwd, env: { ...env, TG_TF_PATH } });
+    const passed = Object.fromEntries(Object.entries(env).filter(([name]) => !UNWANTED.test(name)));
+    const own = { TG_TF_PATH, TG_NO_ENGINE: 'true', TG_NON_INTERACTIVE: 'true' };
+    const ended = terragrunt.run(['run', '--', 'plan', ...args], { cwd, env: { ...passed, ...own } });
     const first = await Promise.race([ended, once(server, 'connection') as Promise<[Socket]>]);
     if (!Array.isArray(first)) {
       const words = withoutCredentials(first.complaint, secretsIn(env));

@@ -76,15 +76,23 @@ export class Watcher {
       const key = JSON.stringify([address, detail, address ? null : frames]);
       if (!first.has(key)) first.set(key, crash);
     }
-    const crashes = [...first.values()];
+    const crashes = [...first.values()].sort((a, b) =>
+      a.failure.address.localeCompare(b.failure.address, 'en', { numeric: true }),
+    );
     const crashed = new Set(crashes.map(({ failure }) => failure.address).filter(Boolean));
     const errors = placed
       .map(({ failure }) => failure)
       .filter(({ kind, address }) => (kind === 'error' || kind === 'invalid') && !crashed.has(address));
-    const observed = this.observer.outcome({ ...run, diagnostics: others }, state, places);
+    // Terraform adds an error of its own when a provider that has no block cannot be configured.
+    const hasProviderFailed = placed.some(({ call }) => isOfProviderBlock(call));
+    const diagnostics = others.filter(
+      ({ summary }) => !hasProviderFailed || summary !== 'Invalid provider configuration',
+    );
+    const observed = this.observer.outcome({ ...run, diagnostics }, state, places);
     const failures = [...crashes.map(({ failure }) => failure), ...withoutRepeats([...errors, ...observed.failures])];
     const changes = observed.changes.filter(({ address, action }) => action === 'destroy' || !crashed.has(address));
-    return { outcome: { ...observed, failures, changes }, crashes };
+    const skipped = observed.skipped?.filter(({ address }) => !crashed.has(address));
+    return { outcome: { ...observed, failures, changes, skipped }, crashes };
   }
 
   private async answer(call: AnyCall, provider: Provider): Promise<Reply> {

@@ -1,0 +1,226 @@
+// `tfdoctor plan` as a plan: bumps, errors, locks, Terragrunt, and what it leaves behind.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { httpBackend } from '../support/backends';
+import { install, offlineEnv, terraform } from '../support/binaries';
+import { CLI, exec, folder, reportOf, start, tfdoctor, until } from '../support/cli';
+import { moto } from '../support/rigs/aws-servers';
+import { CANARY, lockFile, stateText } from '../support/states';
+import {
+  addressOf,
+  groupsBlock,
+  healthyGroup,
+  NAMES,
+  nullFor,
+  storedGroups,
+  vaultRoot,
+  vaultServer,
+} from '../support/vault-groups';
+
+const summary = ({ findings }) => findings.map(({ severity, rule, address }) => `${severity} ${rule} ${address}`);
+
+const contentsOf = ({ cwd }) =>
+  readdirSync(cwd, { withFileTypes: true }).map((entry) => [
+    entry.name,
+    entry.isFile() && readFileSync(join(cwd, entry.name), 'utf8'),
+  ]);
+
+async function applied(files, env) {
+  const root = { cwd: folder(files), env };
+  for (const args of [['init'], ['apply', '-auto-approve']]) {
+    expect(await exec(terraform(), args, root)).toMatchObject({ code: 0 });
+  }
+  return root;
+}
+
+async function remoteRoot(vault) {
+  const backend = await httpBackend();
+  onTestFinished(backend.stop);
+  backend.states.set('/app', stateText([storedGroups('team', NAMES)]));
+  const methods = [];
+  backend.hooks.onRequest = (method) => void methods.push(method);
+  const root = vaultRoot(vault, {
+    'terraform.tfstate': undefined,
+    'backend.tf': `terraform {\n backend "http" {\n${backend.settings('app')}\n}\n}\n`,
+  });
+  return { root, methods };
+}
+
+test('a healthy root passes, and nothing in it changes', async () => {
+  const root = vaultRoot(await vaultServer());
+  const before = contentsOf(root);
+  const { code, target } = await reportOf(['plan'], {
+    ...root,
+    env: { ...root.env, TF_CLI_ARGS_plan: '-detailed-exitcode' },
+  });
+  expect(target).toMatchObject({
+    verdict: 'clear',
+    findings: [],
+    coverage: { planned: NAMES.length, plannedBy: 'plan' },
+  });
+  expect(code).toBe(0);
+  expect(contentsOf(root)).toEqual(before);
+});
+
+test('what -target leaves out is not called planned', async () => {
+  const root = vaultRoot(await vaultServer(nullFor('b')));
+  const { stdout } = await tfdoctor(['plan', '.', '--format', 'json', '--', `-target=${addressOf('team', 'a')}`], root);
+  expect(JSON.parse(stdout).targets[0]).toMatchObject({ verdict: 'unknown', findings: [], coverage: { planned: 1 } });
+});
+
+test('the workspace and the variables reach the plan', async () => {
+  const root = vaultRoot(await vaultServer(nullFor('x')), {
+    'main.tf': `variable "name" {}\n${groupsBlock('team', []).replace('[]', '[var.name]')}`,
+    'terraform.tfstate.d/blue/terraform.tfstate': stateText([storedGroups('team', ['x'])]),
+  });
+  const result = await reportOf(['plan', '--workspace', 'blue', '--var', 'name=x'], root);
+  expect(summary(result)).toEqual([`error plan/panic ${addressOf('team', 'x')}`]);
+  const unset = await tfdoctor(['plan'], root);
+  expect(unset).toMatchObject({ code: 1, stderr: expect.stringContaining('No value for required variable') });
+});
+
+test('an ordinary error is reported without its values', async () => {
+  const vault = await vaultServer((name) => (name === 'd' ? [403, `{"errors":["no ${CANARY}"]}`] : healthyGroup(name)));
+  const result = await reportOf(['plan'], vaultRoot(vault));
+  expect(summary(result)).toEqual([`error plan/error ${addressOf('team', 'd')}`]);
+  expect(result.stdout + result.stderr).not.toMatch(new RegExp(`${CANARY}|g-d`));
+  expect(vault.logins).toBe(1);
+  expect((await tfdoctor(['plan', '--show-provider-output'], vaultRoot(vault))).stdout).toContain('g-d');
+});
+
+test('a login that fails is blamed on the provider block', async () => {
+  const result = await reportOf(['plan'], vaultRoot(await vaultServer(healthyGroup, 0)));
+  expect(summary(result)).toEqual(['error plan/error provider["registry.terraform.io/hashicorp/vault"]']);
+  expect(result.target.coverage.planned).toBe(0);
+});
+
+test('a fresh clone with a backend is planned under its lock, and never written', async () => {
+  const { root, methods } = await remoteRoot(await vaultServer(nullFor('b')));
+  const before = contentsOf(root);
+  const result = await reportOf(['plan'], root);
+  expect(result.target.error).toBeUndefined();
+  expect(summary(result)).toEqual([`error plan/panic ${addressOf('team', 'b')}`]);
+  expect(methods.filter((method) => method !== 'GET')).toEqual(['LOCK', 'UNLOCK']);
+  expect(contentsOf(root)).toEqual(before);
+});
+
+test.each([
+  ['a terminal', (pid) => process.kill(-pid, 'SIGINT')],
+  ['a CI runner', (pid) => process.kill(pid, 'SIGTERM')],
+])('an interrupt from %s during a hung read leaves no lock and no provider', async (_, interrupt) => {
+  let isHung = false;
+  const vault = await vaultServer(() => new Promise(() => (isHung = true)));
+  const { root, methods } = await remoteRoot(vault);
+  const temporary = folder();
+  const { child, done } = start(process.execPath, [CLI, 'plan'], {
+    ...root,
+    env: { ...root.env, TMPDIR: temporary },
+    detached: true,
+  });
+  await until(() => isHung, 'the read');
+  interrupt(child.pid);
+  expect(await done).toMatchObject({ stdout: '', stderr: expect.stringContaining('interrupted') });
+  expect(methods.at(-1)).toBe('UNLOCK');
+  expect(vault.logins).toBe(1);
+  expect(readdirSync(temporary)).toEqual([]);
+});
+
+test('under Terragrunt the provider gets the unit’s inputs and environment, and no plan is saved', async () => {
+  const vault = await vaultServer(nullFor('b'));
+  const { cwd, env } = vaultRoot(vault, {
+    'main.tf': undefined,
+    'module/main.tf': `variable "names" {\n  type = list(string)\n}\n${groupsBlock('team', []).replace('[]', 'var.names')}`,
+    'terragrunt.hcl': `
+      terraform {
+        source = "./module"
+        extra_arguments "plan" {
+          commands  = ["plan"]
+          arguments = ["-out", "\${get_terragrunt_dir()}/saved"]
+          env_vars  = { VAULT_ADDR = "${vault.url}" }
+        }
+      }
+      remote_state {
+        backend  = "local"
+        config   = { path = "\${get_terragrunt_dir()}/unit.tfstate" }
+        generate = { path = "backend.tf", if_exists = "overwrite" }
+      }
+      inputs = { names = ${JSON.stringify(NAMES)} }`,
+    'terraform.tfstate': undefined,
+    'unit.tfstate': stateText([storedGroups('team', NAMES)]),
+  });
+  const PATH = `${join(install('terragrunt', '1.0.6'), 'bin')}:${env.PATH}`;
+  const unit = { cwd, env: { ...env, PATH, VAULT_ADDR: undefined } };
+  const before = contentsOf(unit);
+  const result = await reportOf(['plan'], unit);
+  expect(result.target.error).toBeUndefined();
+  expect(summary(result)).toEqual([`error plan/panic ${addressOf('team', 'b')}`]);
+  expect(contentsOf(unit).filter(([name]) => name !== '.terragrunt-cache')).toEqual(before);
+});
+
+test('--provider reports what the bump brings and nothing that was pending, and --find-release a way round', async () => {
+  const env = offlineEnv(...['3.1.0', '3.4.1', '3.5.0'].map((version) => `hashicorp/random@${version}`));
+  const password = 'resource "random_password" "db" {\n  length = 12\n  min_upper = 2\n}\n';
+  const root = await applied(
+    {
+      '.terraform.lock.hcl': lockFile({ 'hashicorp/random': '3.1.0' }),
+      'main.tf': `${password}variable "length" { default = 2 }\nresource "random_pet" "name" { length = var.length }\n`,
+    },
+    env,
+  );
+  const before = contentsOf(root);
+  const pending = ['--var', 'length=3'];
+  expect(summary(await reportOf(['plan', ...pending], root)).filter((line) => line.includes('plan/'))).toEqual([
+    'info plan/replace random_pet.name',
+  ]);
+  const { findings, target } = await reportOf(
+    ['plan', '--provider', 'random@3.4.1', '--find-release', ...pending],
+    root,
+  );
+  expect(findings.filter(({ severity }) => severity !== 'info')).toMatchObject([
+    { rule: 'random/min-upper-dropped', address: 'random_password.db', confirmed: true },
+  ]);
+  expect(target.releaseSearches).toMatchObject([{ nearestClear: '3.5.0' }]);
+  expect(contentsOf(root)).toEqual(before);
+});
+
+test.runIf(process.env.ALL_PROVIDERS)(
+  'aws against moto: a bump is planned with its refresh, past a known panic',
+  async () => {
+    const { url, stop } = await moto();
+    onTestFinished(stop);
+    const env = {
+      ...offlineEnv('hashicorp/aws@5.100.0', 'hashicorp/aws@6.46.0'),
+      AWS_ENDPOINT_URL: url,
+      AWS_REGION: 'eu-north-1',
+      AWS_ACCESS_KEY_ID: 'made-up',
+      AWS_SECRET_ACCESS_KEY: CANARY,
+    };
+    const root = await applied(
+      {
+        '.terraform.lock.hcl': lockFile({ 'hashicorp/aws': '5.100.0' }),
+        'main.tf': `
+        data "aws_caller_identity" "me" {}
+        resource "aws_cloudwatch_log_group" "app" {
+          count = 3
+          name  = "\${data.aws_caller_identity.me.account_id}-\${count.index}"
+        }
+        resource "aws_sns_topic" "alerts" { name = "alerts" }`,
+      },
+      env,
+    );
+    const healthy = await reportOf(['plan', '--provider', 'aws@6.46.0'], root);
+    expect(healthy.target).toMatchObject({ verdict: 'clear', coverage: { planned: 4 } });
+
+    const file = join(root.cwd, 'terraform.tfstate');
+    const [state, broken] = [file, 'fixtures/aws/flow-log-null-group/broken.tfstate'].map((name) =>
+      JSON.parse(readFileSync(name, 'utf8')),
+    );
+    writeFileSync(file, JSON.stringify({ ...state, resources: [...state.resources, ...broken.resources] }));
+    const { findings, stdout } = await reportOf(['plan', '--provider', 'aws@6.46.0'], root);
+    expect(findings.filter(({ severity }) => severity !== 'info')).toMatchObject([
+      { rule: 'aws/flow-log-null-group', address: 'aws_flow_log.main', confirmed: true, fix: expect.anything() },
+    ]);
+    expect(stdout).not.toContain(CANARY);
+  },
+);
