@@ -1,44 +1,119 @@
 import type { Command } from 'commander';
-import { backupsOf, type RestoreOptions, restore } from '../commands/restore';
+import { historyOf, type ManyStatesOptions, type RestoreResult, restoreAll } from '../commands/restore';
+import type { Origin } from '../repair/history';
+import type { Restoration, RestoreChoice } from '../repair/restore';
 import { describeTarget } from '../report/summary';
+import type { Look } from '../report/terminal';
 import { DoctorError } from '../support/errors';
 import { oneLine } from '../support/quote';
-import { hasTerminal, print } from './console';
+import { count } from '../support/words';
+import { changeLines } from './changes';
+import { complain, hasTerminal, lookOf, print, tell } from './console';
 import { withAccessFlags, withWriteFlags } from './flags/access';
-import { recordWrite } from './signals';
+import { withSelectionFlags } from './flags/selection';
+import { recordWrite, unlessStopping } from './signals';
 
-type RestoreFlags = RestoreOptions & { readonly list?: boolean; readonly yes?: boolean };
+type RestoreFlags = ManyStatesOptions & RestoreChoice & Partial<Record<'list' | 'yes' | 'dryRun', boolean>>;
+
+const EXAMPLES = `
+Examples:
+  tfdoctor restore                                      undo the last repair
+  tfdoctor restore --list                               show every earlier version
+  tfdoctor restore --address module.db --backup NAME    bring one module back from one of them`;
+
+const ORIGINS: Record<Origin, string> = {
+  repair: 'before a repair',
+  restore: 'before a restore',
+  apply: "Terraform's backup",
+  'state command': "Terraform's backup",
+  backend: 'kept by the backend',
+};
 
 export function defineRestore(command: Command): void {
   command
-    .argument('[target]', "a state file or a root module's directory", '.')
-    .option('--list', 'list the backups, newest first')
-    .option('--backup <file>', 'the backup to put back (default: the newest)')
+    .argument('[target...]', "state files or root modules' directories (default: .)")
+    .option('--list', "list our backups, Terraform's own and the backend's versions, newest first")
+    .option('--backup <name>', 'a file, or a name from --list (default: the backup of the last repair)')
+    .option('--address <address>', 'bring back only this instance, resource or module')
     .option('--yes', 'do not ask')
-    .option('--force', 'go ahead although the state has changed since that repair');
-  withAccessFlags(withWriteFlags(command)).action((target: string, flags: RestoreFlags) =>
-    (flags.list ? list : putBack)({ ...flags, target, env: process.env, onWrite: recordWrite }),
-  );
+    .option('--dry-run', 'show what would change, and write nothing')
+    .option('--force', 'go ahead although this overwrites what was written since')
+    .addHelpText('after', EXAMPLES);
+  withSelectionFlags(withAccessFlags(withWriteFlags(command)))
+    .option('--config <file>', 'default: the nearest .tfdoctor.yaml')
+    .action((targets: string[], flags: RestoreFlags) => (flags.list ? list : putBack)({ ...flags, targets }));
 }
 
+function fail(message: string): void {
+  complain(message);
+  process.exitCode = 1;
+}
+
+const printLines = (lines: readonly string[]): void => print(lines.map((line) => `${line}\n`).join(''));
+
 async function list(options: RestoreFlags): Promise<void> {
-  const lines = (await backupsOf(options)).map(({ time, file }) => `${time}  ${oneLine(file)}\n`);
-  print(lines.join('') || 'There are no backups.\n');
+  const histories = await historyOf(options);
+  for (const history of histories) {
+    if ('error' in history) {
+      fail(history.error);
+      continue;
+    }
+    const lines = history.versions.map(({ time, origin, name }) =>
+      oneLine(`${(time ?? '').padEnd(24)}  ${ORIGINS[origin].padEnd(19)}  ${name}`),
+    );
+    if (histories.length > 1) printLines([oneLine(`${history.source}:`)]);
+    printLines(lines.length > 0 ? lines : ['No earlier version was found.']);
+    for (const problem of history.problems) complain(`this list may not be complete. ${problem}`);
+  }
 }
 
 async function putBack(options: RestoreFlags): Promise<void> {
-  if (!options.yes && !hasTerminal()) throw new DoctorError('there is no terminal to ask on. Pass --yes.');
-  const result = await restore({
+  const { yes, dryRun } = options;
+  if (!yes && !dryRun && !hasTerminal())
+    throw new DoctorError('there is no terminal to ask on. Pass --yes, or --dry-run.');
+  const results = await restoreAll({
     ...options,
-    confirmUnguardedWrite: async (write) => !options.yes && (await import('./prompts')).confirmUnguardedWrite(write),
-    confirm: async (planned) =>
-      options.yes || (await import('./prompts')).confirm(`Write ${planned.backup} to ${describeTarget(planned)}?`),
+    force: options.force || dryRun,
+    // The question says that the state is damaged, so the answer is consent enough.
+    replaceDamaged: !yes,
+    confirm: dryRun ? () => false : yes ? undefined : ask,
+    confirmUnguardedWrite: async (write) => !yes && (await import('./prompts')).confirmUnguardedWrite(write),
+    onWrite: recordWrite,
   });
-  const lines = result.replaced
+  await unlessStopping();
+  const skipped = results.filter((result) => 'skipped' in result);
+  for (const result of results) {
+    if ('error' in result) fail(result.error);
+    else if ('written' in result) printLines(outcomeLines(result, options));
+  }
+  if (skipped[0] && results.length === 1) fail(skipped[0].skipped);
+  else if (skipped.length === results.length) fail('none of these states has a repair to undo.');
+  else if (skipped.length > 0) printLines([`${count(skipped.length, 'other state')} had no repair to undo.`]);
+}
+
+async function ask(planned: Restoration): Promise<boolean> {
+  tell(previewLines(planned, lookOf(2)));
+  return (await import('./prompts')).confirm(`Write this to ${describeTarget(planned)}?`);
+}
+
+function previewLines({ source, backup, changes }: Omit<Restoration, 'apply'>, look: Look): string[] {
+  const heading = oneLine(`Restoring ${source} from ${backup}:`);
+  if (!changes) return [heading, 'The state is damaged, so what was written after that version is not known.'];
+  return [heading, ...(changes.length > 0 ? changeLines(changes, look) : ['No instance or output changes.'])];
+}
+
+function outcomeLines(result: RestoreResult, { yes, dryRun, address }: RestoreFlags): string[] {
+  const { source, backup, replaced } = result;
+  if (result.isAlreadyRestored) {
+    return [
+      oneLine(`Nothing was written to ${source}: it already holds ${address ? `${address} from ` : ''}${backup}.`),
+    ];
+  }
+  const outcome = replaced
     ? [
-        `Restored ${describeTarget(result)} from ${result.backup}.`,
-        `What it replaced is in ${result.replaced}. Saved plans are now stale: plan again.`,
+        `Restored ${describeTarget(result)} from ${backup}.`,
+        `What it replaced is in ${replaced}. Saved plans are now stale: plan again.`,
       ]
-    : [`Nothing was written to ${result.source}${options.yes ? `: it already holds ${result.backup}` : ''}.`];
-  print(`${lines.map(oneLine).join('\n')}\n`);
+    : [`Nothing was written to ${source}.`];
+  return [...(yes || dryRun ? previewLines(result, lookOf(1)) : []), ...outcome.map(oneLine)];
 }

@@ -8,6 +8,7 @@ import { eachRoot } from './each-root';
 import { type Examiner, openExaminer } from './examiner';
 import { type PlannedTarget, planTarget, type RepairOptions } from './fix-target';
 import { accessOf, type CheckOptions } from './options';
+import { RollbackDepth } from './rollback';
 import { openScope } from './scope';
 
 export interface FixOptions extends Omit<CheckOptions, 'baseline' | 'writeBaseline'>, RepairOptions {}
@@ -33,7 +34,7 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
   const access = accessOf(options);
   // A baseline is a list of what is still to be repaired.
   const scope = await openScope({ ...options, baseline: false, writeBaseline: undefined }, access.env);
-  const depths = await openDepths(options, access.env);
+  const depths = [...(await openDepths(options, access.env)), new RollbackDepth(options, access.env)];
   const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
   const closers = [examiner.close];
   const discard = (): void => {

@@ -1,20 +1,22 @@
 import type { WriteOptions } from '../repair/commit';
+import { type HistoryEntry, historyOfStore, ownBackups } from '../repair/history';
 import { planRestore, type Restoration, type RestoreChoice } from '../repair/restore';
-import { findRoots } from '../roots/find-roots';
-import { openRoot } from '../roots/stores';
-import { allBackups, type Backup } from '../store/backups';
-import type { Store } from '../store/store';
+import { NothingToRestore } from '../repair/restore-source';
+import type { SelectionOptions } from '../roots/selection';
+import type { Target } from '../roots/target';
+import type { Backup } from '../store/backups';
 import { DoctorError } from '../support/errors';
+import { eachRoot, type PaceOptions } from './each-root';
+import { type OneStateOptions, withOneState } from './one-state';
 import { accessOf, type TargetOptions } from './options';
+import { openScope } from './scope';
 
-export interface RestoreOptions extends Omit<TargetOptions, 'allWorkspaces'>, RestoreChoice, WriteOptions {
-  /** Where the lock file and configuration of a state file are. */
-  readonly root?: string;
-  /** A state file or a root module's directory. Default: the current directory. */
-  readonly target?: string;
+interface RestoreSteps extends RestoreChoice, WriteOptions {
   /** Asked just before the write. */
   readonly confirm?: (restoration: Restoration) => boolean | Promise<boolean>;
 }
+
+export interface RestoreOptions extends OneStateOptions, RestoreSteps {}
 
 export interface RestoreResult extends Omit<Restoration, 'apply'> {
   readonly written: boolean;
@@ -22,26 +24,78 @@ export interface RestoreResult extends Omit<Restoration, 'apply'> {
   readonly replaced?: string;
 }
 
-/** Puts a backup back, under the next serial. */
+export interface ManyStatesOptions extends TargetOptions, Omit<SelectionOptions, 'plan'>, PaceOptions {
+  /** The config file, whose `exclude` applies. Default: the nearest `.tfdoctor.yaml`. */
+  readonly config?: string;
+}
+
+export interface FailedState {
+  readonly source: string;
+  readonly error: string;
+}
+
+/** A state that has no repair to undo, or was never applied. */
+export interface SkippedState {
+  readonly source: string;
+  readonly skipped: string;
+}
+
+export interface StateHistory {
+  readonly source: string;
+  /** Newest first. */
+  readonly versions: readonly HistoryEntry[];
+  /** Why some of the history could not be listed. */
+  readonly problems: readonly string[];
+}
+
+/** Puts an earlier version back, under the next serial. */
 export const restore = (options: RestoreOptions = {}): Promise<RestoreResult> =>
-  withStore(options, async (store, root) => {
-    const planned = await planRestore(store, root, options);
-    const { apply, ...restoration } = planned;
-    const replaced = (await options.confirm?.(planned)) === false ? undefined : await apply(options);
-    return { ...restoration, written: replaced !== undefined, replaced };
+  withOneState(options, (target) => restoreTarget(target, options));
+
+/** Restores each state that the options select. A failure of one does not stop the others. */
+export function restoreAll(
+  options: ManyStatesOptions & RestoreSteps = {},
+): Promise<(RestoreResult | SkippedState | FailedState)[]> {
+  const { backup, targets = [], recursive, changedSince, allWorkspaces, confirm, concurrency } = options;
+  if (backup !== undefined && (targets.length > 1 || recursive || changedSince !== undefined || allWorkspaces)) {
+    return Promise.reject(new DoctorError('--backup belongs to one state. Name only that one.'));
+  }
+  return eachState({ ...options, concurrency: confirm ? 1 : concurrency }, (target) =>
+    restoreTarget(target, options).catch((error) => {
+      if (error instanceof NothingToRestore) return { source: target.store.source, skipped: error.message };
+      throw error;
+    }),
+  );
+}
+
+/** Our own backups of one state, newest first. */
+export const backupsOf = (options: RestoreOptions = {}): Promise<Backup[]> =>
+  withOneState(options, async ({ store }) =>
+    (await ownBackups(await store.writer())).map(({ origin: _, ...backup }) => backup),
+  );
+
+/** For each state that the options select: our backups, Terraform's own, and the backend's versions. */
+export const historyOf = (options: ManyStatesOptions = {}): Promise<(StateHistory | FailedState)[]> =>
+  eachState(options, async ({ store }) => {
+    const { versions, problems } = await historyOfStore(store);
+    return { source: store.source, versions: versions.map(({ read: _, ...entry }) => entry), problems };
   });
 
-/** Newest first. */
-export const backupsOf = (options: RestoreOptions = {}): Promise<Backup[]> =>
-  withStore(options, async (store) => allBackups(await store.writer()));
+async function restoreTarget({ root, store }: Target, steps: RestoreSteps): Promise<RestoreResult> {
+  const planned = await planRestore(store, root.folder, steps);
+  const { apply, ...restoration } = planned;
+  const isWanted = !planned.isAlreadyRestored && (await steps.confirm?.(planned)) !== false;
+  const replaced = isWanted ? await apply(steps) : undefined;
+  return { ...restoration, written: replaced !== undefined, replaced };
+}
 
-async function withStore<T>(options: RestoreOptions, work: (store: Store, root: string) => Promise<T>): Promise<T> {
-  const [place] = await findRoots({ targets: [options.target ?? '.'], root: options.root });
-  if (!place || place.kind === 'input') throw new DoctorError('restore needs a state file or a root module.');
-  const { stores, close } = await openRoot(place, accessOf(options));
-  try {
-    return await work(stores[0] as Store, place.folder);
-  } finally {
-    close?.();
-  }
+async function eachState<T>(
+  options: ManyStatesOptions,
+  work: (target: Target) => Promise<T>,
+): Promise<(T | FailedState)[]> {
+  const { concurrency, onProgress } = options;
+  const access = accessOf(options);
+  const { roots, repositories } = await openScope({ ...options, baseline: false }, access.env);
+  const failed = ({ source }: { source: string }, error: string): FailedState => ({ source, error });
+  return eachRoot<T | FailedState>({ roots, repositories, access, concurrency, onProgress, work, failed });
 }

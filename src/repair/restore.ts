@@ -1,21 +1,31 @@
-import { type ContentChanges, compareContent, contentDigest } from '../state/content';
+// Works out a restore in memory, and makes sure that it loses nothing unasked.
+import { valuesDigest } from '../state/content';
+import { graft } from '../state/graft';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
-import { WRITE_MARKER } from '../state/refusals';
+import { isDamaged, isEncrypted } from '../state/refusals';
 import { nextSerial, rewriteState } from '../state/rewrite';
-import { allBackups, describeBackup, isReplacedBy } from '../store/backups';
+import { type Address, objectName, parseAddress } from '../state/selection';
+import { describeBackup, isReplacedBy } from '../store/backups';
 import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
-import { readBytes } from '../support/text';
 import { listOf } from '../support/words';
+import { compareStates, type StateChange } from './changes';
 import { commit, destinationFor, type WriteOptions } from './commit';
+import { type LoadedVersion, placeForRestores } from './history';
+import { describeMoved, instancesToBringBack } from './restore-address';
+import { chooseSource, NothingToRestore, type RestoreSource, type Situation } from './restore-source';
 import { asStored, damagedState } from './stored-state';
 
 export interface RestoreChoice {
-  /** Default: the newest. */
+  /** A file, or `version:ID`. Default: the backup of the last repair, or for a damaged state the newest that loads. */
   readonly backup?: string;
-  /** Go ahead although the state has changed since that backup's repair. */
+  /** Bring back only this instance, resource or module. */
+  readonly address?: string;
+  /** Go ahead although this overwrites what was written since. */
   readonly force?: boolean;
+  /** Like `force`, but only for a damaged state. */
+  readonly replaceDamaged?: boolean;
 }
 
 export interface Restoration extends Pick<Store, 'source' | 'workspace' | 'backend'> {
@@ -23,45 +33,57 @@ export interface Restoration extends Pick<Store, 'source' | 'workspace' | 'backe
   readonly lineage: string;
   /** The serial that the restored state is given. */
   readonly serial: string;
-  /** Writes. Returns where the replaced state was saved, or undefined if it already was the backup's. */
-  apply(options: WriteOptions): Promise<string | undefined>;
+  /** What the write does to the state. Undefined if the state does not load, so that this is not known. */
+  readonly changes: readonly StateChange[] | undefined;
+  /** There is nothing to write. */
+  readonly isAlreadyRestored: boolean;
+  /** Writes. Returns where the replaced state was saved, or undefined if there was nothing to write. */
+  apply(options?: WriteOptions): Promise<string | undefined>;
+}
+
+interface Result {
+  /** Undefined if the state already is as it should be. */
+  readonly after?: State;
+  readonly changes: readonly StateChange[] | undefined;
+  /** Whole sentences on why the write needs `force`. */
+  readonly objection?: string;
 }
 
 export async function planRestore(store: Store, root: string, choice: RestoreChoice): Promise<Restoration> {
   const { source, workspace, backend } = store;
-  const bytes = await store.read();
-  if (!bytes) throw new DoctorError(`${source} has no state to replace. Copy or push the backup there yourself.`);
+  const address = choice.address === undefined ? undefined : parseAddress(choice.address);
+  const bytes = await readForRestore(store);
+  // Writing over an encrypted state would leave it in clear, and part of a state cannot be put into a damaged one.
+  const current = address || isEncrypted(bytes) ? parseState(bytes, source) : parseIfPossible(bytes);
   const destination = await destinationFor(store, root);
   const { writer } = destination;
-  const backup = choice.backup ? describeBackup(choice.backup) : (await allBackups(writer))[0];
-  if (!backup)
-    throw new DoctorError(`there is no backup of ${source} in ${writer.backups.folder}. Name one with --backup.`);
-  const kept = readBytes(backup.file);
-  const saved = parseState((await store.decrypt?.(kept)) ?? kept, backup.file);
-  const current = parseIfPossible(bytes);
-
-  const stored = current ? asStored(current) : damagedState(bytes);
-  const { lineage = saved.lineage } = stored;
-  if (lineage !== saved.lineage) {
-    throw new DoctorError(`${backup.file} has another lineage than ${source}: it is the backup of a different state.`);
+  const situation = { store, writer, current, stored: current ? asStored(current) : damagedState(bytes) };
+  const saved = await chooseSource(situation, choice.backup, address);
+  const { lineage = saved.state.lineage } = situation.stored;
+  if (lineage !== saved.state.lineage) {
+    throw new DoctorError(`${saved.name} has another lineage than ${source}: it is the backup of a different state.`);
   }
-  const isTorn = bytes[0] === WRITE_MARKER && !choice.backup;
   // The serial in a torn file may be that of the write that never finished.
-  const storedSerial = isTorn ? 0n : stored.serial;
-  const serial = nextSerial(storedSerial > saved.serial ? storedSerial : saved.serial);
-  const restoration = { source, workspace, backend, backup: backup.file, lineage, serial: String(serial) };
-  if (current && rewriteState(saved, [], current.serial).equals(rewriteState(current, [], current.serial))) {
-    return { ...restoration, serial: String(current.serial), apply: async () => undefined };
-  }
-  if (!choice.force && !isTorn && !(current && isReplacedBy(backup, writer.digest(bytes), contentDigest(current)))) {
-    const loss = current
-      ? describeLoss(compareContent(saved, current))
-      : 'It does not load, so what would be lost is not known.';
-    throw new DoctorError(`${source} has changed since ${backup.file} was made. ${loss} Pass --force to go ahead.`);
-  }
-  const after = parseState(rewriteState(saved, [], serial), backup.file, saved);
-  const change = { before: { ...stored, serial: storedSerial }, after, isEarlierVersion: true };
-  return { ...restoration, apply: async (options) => (await commit(destination, change, options)).backup };
+  const before = saved.endsTornWrite ? { ...situation.stored, serial: 0n } : situation.stored;
+  const { after, changes, objection } =
+    address && current ? partOf(situation, current, saved, address) : wholeOf({ ...situation, stored: before }, saved);
+  const isForced = choice.force || (choice.replaceDamaged && !current && isDamaged(bytes));
+  if (objection && !isForced) throw new DoctorError(`${objection} Pass --force to go ahead.`);
+
+  const savingAside = { ...destination, writer: { ...writer, backups: placeForRestores(writer.backups) } };
+  return {
+    ...{ source, workspace, backend, backup: saved.name, lineage, changes },
+    serial: String((after ?? before).serial),
+    isAlreadyRestored: !after,
+    apply: async (options = {}) =>
+      after && (await commit(savingAside, { before, after, isEarlierVersion: true }, options)).backup,
+  };
+}
+
+async function readForRestore(store: Store): Promise<Buffer> {
+  const bytes = await store.read();
+  if (bytes) return bytes;
+  throw new NothingToRestore(`${store.source} has no state to replace. Copy or push the backup there yourself.`);
 }
 
 function parseIfPossible(bytes: Buffer): State | undefined {
@@ -73,11 +95,51 @@ function parseIfPossible(bytes: Buffer): State | undefined {
   }
 }
 
-function describeLoss({ added, removed, changed }: ContentChanges): string {
+function wholeOf(situation: Situation, saved: RestoreSource): Result {
+  const { store, stored, current } = situation;
+  const { name, state } = saved;
+  if (current && rewriteState(state, [], current.serial).equals(rewriteState(current, [], current.serial))) {
+    return { changes: [] };
+  }
+  const serial = nextSerial((stored.serial > state.serial ? stored : state).serial);
+  const after = parseState(rewriteState(state, [], serial), name, state);
+  if (!current) {
+    const objection = `${store.source} does not load, so what would be lost is not known. It can be replaced with ${name}, at serial ${state.serial}.`;
+    return { after, changes: undefined, objection: saved.endsTornWrite ? undefined : objection };
+  }
+  const changes = compareStates(current, after);
+  if (isUntouchedSince(situation, current, name, changes)) return { after, changes };
+  return { after, changes, objection: describeLoss(store.source, name, changes) };
+}
+
+function partOf(situation: Situation, current: State, saved: LoadedVersion, address: Address): Result {
+  const grafts = instancesToBringBack(current, saved, address);
+  if (grafts.length === 0) return { changes: [] };
+  const after = parseState(graft(current, grafts, nextSerial(current.serial)), 'the result', current);
+  const changes = compareStates(current, after);
+  const overwrites = changes.some(({ change }) => change === 'changed');
+  if (overwrites && !isUntouchedSince(situation, current, saved.name, changes)) {
+    return { after, changes, objection: describeLoss(situation.store.source, saved.name, changes) };
+  }
+  return { after, changes, objection: describeMoved(current, saved.state, grafts) };
+}
+
+/** Whether the state is still what we wrote when we made that backup. */
+function isUntouchedSince({ writer }: Situation, current: State, name: string, changes: StateChange[]): boolean {
+  const backup = describeBackup(name);
+  if (!backup.resultDigest) return false;
+  if (isReplacedBy(backup, writer.digest(current.file))) return true;
+  // The digest of version 0.1 leaves taint out. Its repairs never changed that, so the backup itself shows it.
+  return isReplacedBy(backup, valuesDigest(current)) && !changes.some(({ fields }) => fields.includes('status'));
+}
+
+function describeLoss(source: string, name: string, changes: readonly StateChange[]): string {
+  const names = (kind: StateChange['change']): string =>
+    listOf(changes.filter(({ change }) => change === kind).map(objectName), 10);
   const losses = [
-    added.length > 0 && `forget ${listOf(added, 10)}`,
-    changed.length > 0 && `take ${listOf(changed, 10)} back to older values`,
-    removed.length > 0 && `bring back ${listOf(removed, 10)}`,
+    names('removed') && `forget ${names('removed')}`,
+    names('changed') && `take ${names('changed')} back to older values`,
+    names('added') && `bring back ${names('added')}`,
   ].filter(Boolean);
-  return `Restoring would ${losses.join('; ') || 'change no attribute or output'}.`;
+  return `${source} has changed since ${name} was made. Restoring would ${losses.join('; ') || 'change no attribute or output'}.`;
 }

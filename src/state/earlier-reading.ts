@@ -1,4 +1,4 @@
-// A repair changes few resources. Where the patched state has the very bytes of the old, so has their reading.
+// Reuses the parsed resources whose bytes did not change. A repair changes few of them.
 import type { JsonScanner } from './json-scanner';
 import { Instance, Resource, type State } from './model';
 

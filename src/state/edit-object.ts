@@ -1,11 +1,14 @@
 // Applies edits to the bytes of one JSON object. Every byte that an edit does not name stays as it was.
 import { DoctorError } from '../support/errors';
 import { formatPath, type Path, startsWith } from '../support/json';
+import { count } from '../support/words';
 import { encodeJson, type PathEdit } from './edits';
 import { foldKey } from './fields';
 import { BACKSLASH, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
 import { childrenOf, spanAt } from './json-spans';
 import { applySplices, removals } from './splice';
+
+const NULL = 0x6e;
 
 const whole = (bytes: Buffer): Span => ({ start: 0, end: bytes.length });
 
@@ -46,17 +49,27 @@ function set(bytes: Buffer, path: Path, value: Buffer): Buffer {
   if (current) return applySplices(bytes, [{ ...current, insert: value }]);
   const [parentPath, step] = [path.slice(0, -1), path.at(-1) as string | number];
   const parent = spanAt(bytes, whole(bytes), parentPath);
-  if (!parent || bytes[parent.start] === 0x6e) return set(bytes, parentPath, wrap(value, [step]));
-  if (bytes[parent.start] !== (typeof step === 'string' ? OPEN_OBJECT : OPEN_ARRAY)) {
+  const isMissing = !parent || bytes[parent.start] === NULL;
+  if (!isMissing && bytes[parent.start] !== (typeof step === 'string' ? OPEN_OBJECT : OPEN_ARRAY)) {
     throw new DoctorError(`cannot set ${formatPath(path)}: ${formatPath(parentPath)} is of another type`);
   }
-  const last = childrenOf(bytes, parent).at(-1);
+  const siblings = isMissing ? [] : childrenOf(bytes, parent);
+  refuseGap(path, siblings.length);
+  if (isMissing) return set(bytes, parentPath, wrap(value, [step]));
+  const last = siblings.at(-1);
   if (!last) return applySplices(bytes, [{ ...parent, insert: wrap(value, [step]) }]);
   let indentStart = last.start;
   while ((bytes[indentStart - 1] as number) <= 0x20) indentStart--;
   const key = typeof step === 'string' ? encodeJson(step) + bytes.toString('utf8', last.keyEnd, last.value.start) : '';
   const lead = Buffer.from(`,${bytes.toString('utf8', indentStart, last.start)}${key}`);
   return applySplices(bytes, [{ start: last.end, end: last.end, insert: Buffer.concat([lead, value]) }]);
+}
+
+/** A list can only grow at its end. A later index would put the value somewhere else than was asked. */
+function refuseGap(path: Path, length: number): void {
+  const index = path.at(-1);
+  if (typeof index !== 'number' || index === length) return;
+  throw new DoctorError(`cannot set ${formatPath(path)}: the list has ${count(length, 'element')}`);
 }
 
 const wrap = (value: Buffer, steps: Path): Buffer =>
@@ -77,7 +90,7 @@ function remove(bytes: Buffer, path: Path): Buffer {
 function move(bytes: Buffer, from: Path, to: Path): Buffer {
   const { start, end } = existing(bytes, from);
   const value = bytes.subarray(start, end);
-  if (startsWith(to, from)) return set(bytes, from, wrap(value, to.slice(from.length)));
+  if (startsWith(to, from)) return set(set(bytes, from, Buffer.from('null')), to, value);
   return set(startsWith(from, to) ? bytes : remove(bytes, from), to, value);
 }
 

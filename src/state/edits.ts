@@ -20,6 +20,8 @@ export type Edit =
       readonly text: string;
       readonly harmless?: boolean;
     }
+  /** Puts these bytes in the place of the whole object. Its sensitive paths must already be right. */
+  | { readonly op: 'overwrite'; readonly bytes: Buffer }
   /** Takes the instance or resource out of the state. */
   | { readonly op: 'drop' }
   /** Writes the file as UTF-8 without a byte order mark. */

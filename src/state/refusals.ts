@@ -1,11 +1,33 @@
 // Why a file cannot be examined, and what to do next. Each text follows the file's name, and none quotes its content.
+import { toUtf8 } from '../support/text';
 import type { TopFields } from './fields';
-import { type JsonSyntaxError, MAX_DEPTH } from './json-scanner';
+import { JsonScanner, type JsonSyntaxError, MAX_DEPTH } from './json-scanner';
 
 /** Stands in place of a state's first byte while it is rewritten, so that nothing can load a torn file. */
 export const WRITE_MARKER = 0x21;
 
-const GO_BACK = "Put back the last good copy: the .backup file beside it, or the backend's previous version.";
+const GO_BACK =
+  "Put back the last good copy: the .backup file beside it, or the backend's previous version. `tfdoctor restore` finds it.";
+
+/** For bytes that do not load: whether they were a plain version 4 state, and not encrypted or in another format. */
+export function isDamaged(bytes: Buffer): boolean {
+  const head = bytes.toString('latin1', 0, 1000).replace(/^\xef\xbb\xbf/, '');
+  if (isEncrypted(bytes) || /^\s*\{\s*"version":\s*(?!4\b)\d/.test(head)) return false;
+  // A crash leaves nothing, or NUL bytes. Otherwise the start of the state or a conflict marker is still there.
+  if (!/^[\s\0]*$|^\0{16}|^\s*([{!]|<{7})/.test(head)) return false;
+  try {
+    const json = new JsonScanner(toUtf8(bytes, ''));
+    json.skipValue();
+    json.expectEnd();
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** OpenTofu's encrypted states start with these fields, so one that is cut short is recognised too. */
+export const isEncrypted = (bytes: Buffer): boolean =>
+  /^\s*\{[^{]*"(meta|encrypted_data)":/.test(bytes.toString('latin1', 0, 1000));
 
 export function whyNotJson(bytes: Buffer, { offset, tooDeep }: JsonSyntaxError): string {
   if (bytes[0] === WRITE_MARKER) {
@@ -64,6 +86,7 @@ export function whyNotVersion4(
   if (/^[123]$/.test(version)) {
     return `is a version ${version} state, from Terraform 0.11 or older. Apply once with Terraform 0.12 to upgrade it.`;
   }
-  if (/^\d{1,9}$/.test(version)) return `has format version ${version}. Only version 4 exists today. ${GO_BACK}`;
+  if (/^\d{1,9}$/.test(version))
+    return `has format version ${version}. Only version 4 exists today. \`tfdoctor restore --list\` shows its earlier versions.`;
   return 'has a "version" that is not a plain whole number, so Terraform refuses it. It must be exactly 4.';
 }

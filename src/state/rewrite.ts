@@ -28,6 +28,7 @@ export function editedBytes(bytes: Buffer, { target, edits }: Rewrite): Buffer {
   let sensitive: Json[] = before;
   let result = bytes.subarray(target.start, target.end);
   for (const edit of edits) {
+    if (edit.op === 'overwrite') result = edit.bytes;
     if (!('path' in edit)) continue;
     result = editObject(result, edit);
     sensitive = followEdit(sensitive, edit);
@@ -48,9 +49,14 @@ export function withoutOverlaps<T extends Rewrite>(rewrites: readonly T[]): T[] 
     });
 }
 
-/** The file with the rewrites, which must not overlap, and with `serial`. */
-export function rewriteState(state: State, rewrites: readonly Rewrite[], serial: bigint): Buffer {
-  const bytes = spliceState(state, rewrites, serial);
+/** The file with the rewrites, the splices and `serial`. None of them may overlap. */
+export function rewriteState(
+  state: State,
+  rewrites: readonly Rewrite[],
+  serial: bigint,
+  splices: readonly Splice[] = [],
+): Buffer {
+  const bytes = spliceState(state, rewrites, serial, splices);
   const mark = rewrites.some(({ edits }) => edits.some(({ op }) => op === 'reencode'))
     ? undefined
     : state.byteOrderMark;
@@ -60,8 +66,8 @@ export function rewriteState(state: State, rewrites: readonly Rewrite[], serial:
   return mark === 'utf-16be' ? utf16.swap16() : utf16;
 }
 
-function spliceState(state: State, rewrites: readonly Rewrite[], serial: bigint): Buffer {
-  const splices = dropSplices(state, new Set(rewrites.filter(drops).map(({ target }) => target)));
+function spliceState(state: State, rewrites: readonly Rewrite[], serial: bigint, given: readonly Splice[]): Buffer {
+  const splices = dropSplices(state, new Set(rewrites.filter(drops).map(({ target }) => target))).concat(given);
   for (const rewrite of rewrites) {
     const { start, end } = rewrite.target;
     if (!drops(rewrite)) splices.push({ start, end, insert: editedBytes(state.bytes, rewrite) });

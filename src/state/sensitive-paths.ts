@@ -1,5 +1,6 @@
 // Keeps `sensitive_attributes` pointing at the same values when an edit removes or moves some.
-import { type Json, listAt, type Path, startsWith } from '../support/json';
+import { isDeepStrictEqual } from 'node:util';
+import { isEmpty, isObject, type Json, listAt, type Path, startsWith, valueAt } from '../support/json';
 import type { PathEdit } from './edits';
 import { pathOfSteps } from './model';
 
@@ -29,3 +30,35 @@ function afterRemoval(steps: Json[], path: Path, removed: Path): Json[] {
   const shifts = typeof gone === 'number' && typeof index === 'number' && index > gone;
   return shifts && startsWith(path, removed.slice(0, depth)) ? steps.with(depth, stepFor(index - 1)) : steps;
 }
+
+/** The stored paths as they must be once the attributes `before` have been overwritten with `after`. */
+export function followValues(stored: Json[], before: Json, after: Json): Json[] {
+  const followed = stored.flatMap((steps): Json[] => {
+    const path = pathOfSteps(steps);
+    const [was, is] = [valueAt(before, ...path), valueAt(after, ...path)];
+    if (was === undefined) return [steps];
+    const isTraceable = was !== null && typeof was !== 'boolean' && !isEmpty(was);
+    const isMarked = (place: Path): boolean => stored.some((other) => isDeepStrictEqual(pathOfSteps(other), place));
+    const isNew = (place: Path): boolean =>
+      !isDeepStrictEqual(valueAt(before, ...place), was) || (isMarked(place) && !isDeepStrictEqual(is, was));
+    const places = isTraceable ? placesOf(was, after).filter(isNew) : [];
+    // What now stands at the old path stays marked, unless it is a neighbour that has only moved up.
+    const isNeighbour =
+      places.length > 0 && is !== undefined && !isDeepStrictEqual(is, was) && placesOf(is, before).length > 0;
+    const kept = is === undefined || isNeighbour ? [] : [steps];
+    return [...kept, ...places.map((place) => stepsTo(place, path, listAt(steps)))];
+  });
+  return followed.filter((steps, at) => followed.findIndex((other) => isDeepStrictEqual(other, steps)) === at);
+}
+
+function placesOf(wanted: Json, value: Json, path: Path = []): Path[] {
+  if (isDeepStrictEqual(value, wanted)) return [path];
+  const members = isObject(value) ? Object.entries(value) : [...listAt(value).entries()];
+  return members.flatMap(([key, inner]) => placesOf(wanted, inner, [...path, key]));
+}
+
+/** Without a schema, an object in a list is taken for a block and any other for a map. */
+const stepsTo = (path: Path, oldPath: Path, oldSteps: Json[]): Json =>
+  path.map((key, depth) =>
+    key === oldPath[depth] ? (oldSteps[depth] as Json) : stepFor(key, typeof path[depth - 1] === 'string'),
+  );

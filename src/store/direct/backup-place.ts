@@ -1,6 +1,6 @@
 // Where the backups of a remote state are kept.
 import { join } from 'node:path';
-import { contentDigest } from '../../state/content';
+import { valuesDigest } from '../../state/content';
 import { parseState } from '../../state/parse';
 import { orElse } from '../../support/errors';
 import { sha256 } from '../../support/hash';
@@ -35,7 +35,7 @@ export function ownBackupsIn(shared: BackupPlace, own: BackupPlace, current: Buf
   const describe = (read: () => Buffer) =>
     orElse(undefined, () => {
       const state = parseState(read(), '');
-      return { lineage: state.lineage, digest: contentDigest(state) };
+      return { lineage: state.lineage, digest: valuesDigest(state) };
     });
   const known = [describe(() => current), ...listBackups(own).map(({ file }) => describe(() => readBytes(file)))];
   const lineage = known.find(Boolean)?.lineage;

@@ -1,0 +1,120 @@
+import type { Command } from 'commander';
+import { type EditOptions, type EditResult, edit, type PlannedEdit } from '../commands/edit';
+import type { ValueChange } from '../repair/value-edits';
+import { describeTarget } from '../report/summary';
+import { type Look, wrap } from '../report/terminal';
+import { DoctorError } from '../support/errors';
+import { oneLine } from '../support/quote';
+import { changeLines } from './changes';
+import { complain, hasTerminal, lookOf, print, showProgress, tell } from './console';
+import { chosenEditor, editInEditor } from './editor';
+import { tuneEngineFor } from './engine';
+import { withAccessFlags, withWriteFlags } from './flags/access';
+import { withDepthFlags } from './flags/depth';
+import { repeatable } from './flags/values';
+import { recordWrite, unlessStopping } from './signals';
+
+interface EditFlags extends Omit<EditOptions, 'address'> {
+  readonly state?: string;
+  readonly yes?: boolean;
+  readonly provider?: string[];
+  readonly pluginDir?: string[];
+}
+
+const EXAMPLES = `
+Examples:
+  tfdoctor edit aws_instance.web --set 'tags.Name="web"' --unset 'ports[0]'
+  tfdoctor edit aws_db_instance.main --state envs/prod --set-file password=secret.txt --replay
+  tfdoctor edit 'module.app.helm_release.main["eu"]'     opens it in $EDITOR`;
+
+export function defineEdit(command: Command): void {
+  // One list for the three options, because their order matters.
+  const given: [option: string, argument: string][] = [];
+  const collect = (option: string) => (argument: string) => given.push([option, argument]);
+  command
+    .argument('<address>', 'one instance, or a resource for all of its instances')
+    .option('--set <path=json>', 'set a value; repeatable', collect('--set'))
+    .option(
+      '--set-file <path=file>',
+      "set a string to a file's text, as for a secret; repeatable",
+      collect('--set-file'),
+    )
+    .option('--unset <path>', 'remove a value; repeatable', collect('--unset'))
+    .option('--deposed <key>', 'edit this deposed object')
+    .option('--state <target>', "a state file or a root module's directory (default: .)")
+    .option('--yes', 'do not ask')
+    .option('--dry-run', 'show the change and write nothing')
+    .option('--force', 'write although the rules or the provider object to the result');
+  withWriteFlags(command)
+    .optionsGroup('What to judge the result with:')
+    .option('--provider <source@version>', 'the version to judge; repeatable (default: the lock file)', repeatable)
+    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
+    .option('--config <file>', 'default: the nearest .tfdoctor.yaml');
+  withAccessFlags(withDepthFlags(command))
+    .addHelpText('after', EXAMPLES)
+    .action((address: string, flags: EditFlags) => run(address, given.map(changeOf), flags));
+  command.options.find(({ long }) => long === '--find-release')?.hideHelp();
+}
+
+function changeOf([option, argument]: [string, string]): ValueChange {
+  if (option === '--unset') return { unset: argument };
+  // A quoted key may hold an equals sign.
+  const [, set, value] = /^((?:[^="]|"(?:[^"\\]|\\.)*")+)=(.*)$/s.exec(argument) ?? [];
+  if (!set || value === undefined)
+    throw new DoctorError(`${option} takes PATH=${option === '--set' ? 'JSON' : 'FILE'}.`);
+  return option === '--set' ? { set, json: value } : { set, file: value };
+}
+
+async function run(address: string, changes: ValueChange[], flags: EditFlags): Promise<void> {
+  const { yes, dryRun } = flags;
+  if (!hasTerminal()) {
+    if (!yes && !dryRun) throw new DoctorError('there is no terminal to ask on. Pass --yes, or --dry-run.');
+    if (changes.length === 0 && !chosenEditor()) {
+      throw new DoctorError('there is no terminal to open an editor on. Pass --set or --unset.');
+    }
+  }
+  const result = await edit({
+    ...flags,
+    address,
+    changes,
+    target: flags.state,
+    providers: flags.provider,
+    pluginDirs: flags.pluginDir,
+    env: process.env,
+    editText: async (text, problem) => (!problem || (await wantsAnotherTry(problem)) ? editInEditor(text) : undefined),
+    confirm: yes || dryRun ? undefined : ask,
+    confirmUnguardedWrite: async (write) => !yes && (await import('./prompts')).confirmUnguardedWrite(write),
+    onProgress: showProgress,
+    onRead: tuneEngineFor,
+    onWrite: recordWrite,
+  });
+  await unlessStopping();
+  const preview = yes || dryRun ? previewLines(result, lookOf(1)) : [];
+  print(`${[...preview, ...outcomeLines(result).map(oneLine)].join('\n')}\n`);
+  if (!result.written && !dryRun && result.changes.length > 0) process.exitCode = 1;
+}
+
+async function wantsAnotherTry(problem: string): Promise<boolean> {
+  if (!hasTerminal()) return false;
+  complain(problem);
+  return (await import('./prompts')).confirm('Open it again?');
+}
+
+async function ask(planned: PlannedEdit): Promise<boolean> {
+  tell(previewLines(planned, lookOf(2)));
+  return (await import('./prompts')).confirm(`Write this to ${describeTarget(planned)}?`);
+}
+
+const previewLines = ({ changes, findings }: PlannedEdit, look: Look): string[] => [
+  ...changeLines(changes, look),
+  ...findings.flatMap(({ severity, rule, address, message }) => [
+    look.paint('yellow', oneLine(`After the edit, ${address || 'the state'} has the ${severity} ${rule}:`)),
+    ...wrap(message, look),
+  ]),
+];
+
+function outcomeLines(result: EditResult): string[] {
+  const { source, changes, backup } = result;
+  if (!backup) return [`Nothing was written to ${source}${changes.length > 0 ? '' : ': the edit changes nothing'}.`];
+  return [`Edited ${describeTarget(result)}.`, `The backup is ${backup}. Saved plans are now stale: plan again.`];
+}

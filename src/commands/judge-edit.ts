@@ -1,0 +1,80 @@
+// Examines the result of an edit, as `check` would, before anything is written.
+import type { Examination, ProviderInUse } from '../diagnose/diagnose';
+import type { Finding } from '../diagnose/report';
+import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
+import type { Target } from '../roots/target';
+import type { Instance, State } from '../state/model';
+import { objectName } from '../state/selection';
+import { DoctorError } from '../support/errors';
+import { listOf } from '../support/words';
+import { isSameProvider } from '../terraform/provider-address';
+import type { Examiner } from './examiner';
+
+export interface Judgement {
+  /** The errors and warnings that the edit brings, and those that the edited instances still have. */
+  readonly findings: readonly Finding[];
+  /** Whole sentences on why the result should not be written. */
+  readonly objections: readonly string[];
+}
+
+export async function judgeEdit(
+  examiner: Examiner,
+  target: Target,
+  edited: readonly Instance[],
+  before: State,
+  after: State,
+): Promise<Judgement> {
+  const context = await examiner.contextFor(target);
+  const provider = edited[0]?.provider;
+  const isWanted = (inUse: ProviderInUse): boolean =>
+    provider !== undefined && isSameProvider(inUse.provider, provider);
+  const result = await examiner.examine(after, context, isWanted);
+  if (result.error) throw new DoctorError(`${result.error}\nNothing was written.`);
+  const unmet = examiner.choices.find((choice) => !result.providers.some((inUse) => choice.names(inUse.provider)));
+  if (unmet) throw new DoctorError(`nothing in ${target.store.source} names the provider in ${unmet.text}.`);
+
+  const serious = result.findings.filter(({ finding }) => finding.severity !== 'info');
+  const needsEarlier = serious.length > 0 || (result.replacedOrDestroyed?.size ?? 0) > 0;
+  const earlier = needsEarlier ? await examiner.examine(before, context, isWanted) : result;
+  const known = new Set(earlier.findings.map(severityKey));
+  const names = new Set(edited.map(objectName));
+  const isNew = (traced: TracedFinding): boolean => !known.has(severityKey(traced));
+  const relevant = serious.filter((traced) => isNew(traced) || names.has(objectName(traced.finding)));
+  const faults = relevant.filter(
+    (traced) =>
+      traced.failedReplay || (traced.finding.severity === 'error' && (isNew(traced) || traced.rule.kind === 'plan')),
+  );
+  const lost = [...(result.replacedOrDestroyed ?? [])].filter((address) => !earlier.replacedOrDestroyed?.has(address));
+  const objections = [
+    ...faults
+      .slice(0, 5)
+      .map(({ finding }) => `${finding.address || 'The state'}: ${finding.message} (${finding.rule})`),
+    ...(lost.length > 0 ? [`The next plan would replace or destroy ${listOf(lost)}.`] : []),
+    ...notJudged(result, examiner, edited, isWanted),
+  ];
+  return { findings: relevant.map(({ finding }) => finding), objections };
+}
+
+const severityKey = ({ finding }: TracedFinding): string => `${keyOf(finding)} ${finding.severity}`;
+
+/** The user asked for the provider's verdict, so silence from one that never saw the instance is no pass. */
+function notJudged(
+  { providers, notPlanned = [] }: Examination,
+  { depths }: Examiner,
+  edited: readonly Instance[],
+  isWanted: (inUse: ProviderInUse) => boolean,
+): string[] {
+  if (depths.length === 0) return [];
+  const replay = providers.find(isWanted)?.coverage.replay;
+  const { resource } = edited[0] as Instance;
+  if (!replay || resource.mode !== 'managed') return [`No provider can judge ${resource.address}.`];
+  const addresses = new Set([resource.address, ...edited.map(({ address }) => address)]);
+  const unreplayed = replay.notReplayed.find(({ address }) => addresses.has(address));
+  const unplanned = notPlanned.find(
+    (part) => part.addresses.length === 0 || part.addresses.some((one) => addresses.has(one)),
+  );
+  return [
+    ...(unreplayed ? [`The provider did not judge ${unreplayed.address}: ${unreplayed.reason}.`] : []),
+    ...(unplanned ? [`The forecast did not plan ${resource.address}: ${unplanned.reason}. ${unplanned.remedy}`] : []),
+  ];
+}

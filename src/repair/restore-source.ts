@@ -1,0 +1,85 @@
+// Chooses the earlier version that a restore takes.
+import type { State } from '../state/model';
+import { parseState } from '../state/parse';
+import { isDamaged, WRITE_MARKER } from '../state/refusals';
+import { type Address, instancesAt } from '../state/selection';
+import type { StateWriter, Store } from '../store/store';
+import { DoctorError } from '../support/errors';
+import { count, sentences } from '../support/words';
+import {
+  type EarlierVersion,
+  findVersion,
+  historyOfStore,
+  type LoadedVersion,
+  loadVersions,
+  ownBackups,
+  savedIn,
+} from './history';
+import type { StoredState } from './stored-state';
+
+/** A fault when one state was named, and an ordinary outcome among many. */
+export class NothingToRestore extends DoctorError {}
+
+export interface RestoreSource extends LoadedVersion {
+  /** The state is half written, and this is the backup that was made just before. */
+  readonly endsTornWrite?: boolean;
+}
+
+export interface Situation {
+  readonly store: Store;
+  readonly writer: StateWriter;
+  readonly stored: StoredState;
+  /** Undefined if the state does not load. */
+  readonly current: State | undefined;
+}
+
+export async function chooseSource(
+  { store, writer, stored, current }: Situation,
+  name: string | undefined,
+  address: Address | undefined,
+): Promise<RestoreSource> {
+  if (name !== undefined) return load(await findVersion(store, name));
+  if (current && address && instancesAt(current, address).length === 0) {
+    const holdsIt = (state: State): boolean => instancesAt(state, address).length > 0;
+    return newest(store, current.lineage, holdsIt, `no earlier version of ${store.source} holds ${address.text}.`);
+  }
+  const backups = await ownBackups(writer);
+  if (stored.bytes[0] === WRITE_MARKER && backups[0]) {
+    return { ...(await load(savedIn(backups[0].file, store))), endsTornWrite: true };
+  }
+  if (!current && isDamaged(stored.bytes)) {
+    return newest(store, stored.lineage, () => true, `${store.source} is damaged, and no earlier version loads.`);
+  }
+  const lastRepair = backups.find(({ origin }) => origin === 'repair');
+  if (lastRepair) return load(savedIn(lastRepair.file, store));
+  const { length } = (await historyOfStore(store)).versions;
+  throw new NothingToRestore(
+    sentences(
+      `there is no repair of ${store.source} to undo: ${writer.backups.folder} holds no backup of one.`,
+      length > 0 && `\`tfdoctor restore --list\` shows ${count(length, 'earlier version')}.`,
+      'Name one with --backup.',
+    ),
+  );
+}
+
+const load = async ({ name, read }: EarlierVersion): Promise<LoadedVersion> => ({
+  name,
+  state: parseState(await read(), name),
+});
+
+async function newest(
+  store: Store,
+  lineage: string | undefined,
+  isWanted: (state: State) => boolean,
+  otherwise: string,
+): Promise<LoadedVersion> {
+  const history = await historyOfStore(store);
+  // What could not be listed may be newer than all the rest.
+  if (history.problems.length > 0) {
+    throw new DoctorError(
+      sentences(...history.problems, 'So the newest version is not known. Name one with --backup.'),
+    );
+  }
+  for await (const version of loadVersions(history, lineage)) if (isWanted(version.state)) return version;
+  throw new DoctorError(`${otherwise} If you have a copy elsewhere, name it with --backup.`);
+}
