@@ -1,10 +1,11 @@
 // The address of a bucket and of DynamoDB. A test compares them with what the SDK's clients would choose.
-import { isIP } from 'node:net';
 import { NotDirect } from '../direct/errors';
 import { escapeUriPath, partition } from './sdk';
 import type { ServiceAddress } from './services';
 
 type Place = Pick<ServiceAddress, 'region' | 'endpoint' | 'useFipsEndpoint' | 'useDualstackEndpoint'>;
+
+const IP_ADDRESS = /^(\d+\.){3}\d+$|^\[/;
 
 export function bucketUrl(bucket: string, place: Place, usesPathStyle: boolean): URL {
   if (/^arn:|--(xa?|op)-s3$|\.mrap$/.test(bucket)) {
@@ -15,8 +16,8 @@ export function bucketUrl(bucket: string, place: Place, usesPathStyle: boolean):
   const url = new URL(endpoint ?? `https://${service}.${region}.${partitionOf(region).dnsSuffix}`);
   // A certificate's wildcard does not cover a name with dots.
   const labels = url.protocol === 'https:' ? [bucket] : bucket.split('.');
-  const fitsInHost = labels.every((label) => /^[a-z\d][a-z\d-]{1,61}[a-z\d]$/.test(label)) && !isIP(bucket);
-  if (fitsInHost && !usesPathStyle && !isIP(url.hostname.replace(/^\[|\]$/g, ''))) {
+  const fitsInHost = labels.every((label) => /^[a-z\d][a-z\d-]{1,61}[a-z\d]$/.test(label)) && !IP_ADDRESS.test(bucket);
+  if (fitsInHost && !usesPathStyle && !IP_ADDRESS.test(url.hostname)) {
     return Object.assign(url, { hostname: `${bucket}.${url.hostname}` });
   }
   return Object.assign(url, { pathname: `${url.pathname.replace(/\/$/, '')}/${escapeUriPath(bucket)}` });
