@@ -78,6 +78,9 @@ function licenses(metafiles: Metafile[]): string {
 function licenseOf(folder: string): string {
   const files = readdirSync(folder).filter((name) => /^(licen[cs]e|notice)/i.test(name));
   if (files.length > 0) return files.map((name) => readFileSync(`${folder}/${name}`, 'utf8')).join('\n');
+  const readme = readdirSync(folder).find((name) => /^readme/i.test(name));
+  const section = readme && /^#+ *licen[cs]e\s[^#]*copyright[^#]*/im.exec(readFileSync(`${folder}/${readme}`, 'utf8'));
+  if (section) return section[0];
   const { license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
   return `Licensed under ${license}. The package comes without a copy of the text.\n`;
 }
