@@ -9,6 +9,7 @@ import { eachRoot } from './each-root';
 import { openExaminer } from './examiner';
 import { accessOf, type CheckOptions } from './options';
 import { openScope } from './scope';
+import { SharedObjects } from './shared-objects';
 
 /** Examines each target. Never writes to a state. Throws a DoctorError only for a fault in the options. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
@@ -22,6 +23,9 @@ export async function checkAt(depths: readonly Depth[], options: CheckOptions): 
   const access = accessOf({ ...options, allWorkspaces: options.allWorkspaces ?? isSearch });
   const scope = await openScope(options, access.env);
   const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
+  // What a bump brings has nothing to do with the rest of the estate.
+  const isEstate = changedSince === undefined && (scope.roots.length > 1 || access.allWorkspaces);
+  const shared = isEstate ? new SharedObjects() : undefined;
   try {
     const targets = await eachRoot({
       roots: scope.roots,
@@ -35,10 +39,11 @@ export async function checkAt(depths: readonly Depth[], options: CheckOptions): 
         // A role that may read the state need not be allowed to read its lock.
         const [bytes, holder] = await Promise.all([store.read(), store.heldLock?.().catch(() => undefined)]);
         const { examination, reportOn } = await assess(target, bytes, examiner, scope, options);
+        shared?.record(target, examination.state);
         return reportOn({ ...examination, findings: examination.findings.concat(lockNotes(holder)) });
       },
     });
-    return conclude(targets, scope, examiner);
+    return conclude(shared?.withNotes(targets, scope.policy.config?.ignores) ?? targets, scope, examiner);
   } finally {
     examiner.close();
   }

@@ -1,4 +1,6 @@
 // Makes one report of all targets, with what can be said only once all have been seen.
+
+import { ESTATE_RULES } from '../diagnose/estate-notes';
 import type { Report, TargetReport } from '../diagnose/report';
 import { readLockFile } from '../evidence/lock-file';
 import type { ProviderChoice } from '../evidence/provider-versions';
@@ -11,8 +13,12 @@ import { parseProvider } from '../terraform/provider-address';
 import type { Examiner } from './examiner';
 import type { Scope } from './scope';
 
-/** The rules that have no checker, because a depth finds them. */
-export const DEPTH_RULES: readonly RuleInfo[] = [...Object.values(REPLAY_RULES), ...Object.values(PLAN_RULES)];
+/** The rules that have no checker, because a depth or the command itself finds them. */
+export const DEPTH_RULES: readonly RuleInfo[] = [
+  ...ESTATE_RULES,
+  ...Object.values(REPLAY_RULES),
+  ...Object.values(PLAN_RULES),
+];
 
 export function conclude(
   targets: readonly TargetReport[],

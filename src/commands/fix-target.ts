@@ -4,6 +4,7 @@ import type { Examination } from '../diagnose/diagnose';
 import type { Finding, TargetReport } from '../diagnose/report';
 import { keyOf, withoutPatch } from '../diagnose/traced-finding';
 import { commit, destinationFor, type WriteOptions, WrittenButLocked } from '../repair/commit';
+import { beginBackupOfLargeFile } from '../repair/early-backup';
 import { planRepair, type Repair } from '../repair/repair';
 import { asStored, type StoredState } from '../repair/stored-state';
 import { fingerprintOf } from '../report/publish';
@@ -12,15 +13,11 @@ import type { Target, TargetIdentity } from '../roots/target';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
-import { beginBackup } from '../store/backups';
 import { attempt, DoctorError, describeError } from '../support/errors';
 import { sentences } from '../support/words';
 import { assess } from './assess';
 import type { Examiner } from './examiner';
 import type { Scope } from './scope';
-
-/** From this size it pays to write the backup while the repair is worked out. */
-const LARGE_BYTES = 2e6;
 
 /** A patch on offer. */
 export interface Offer {
@@ -152,8 +149,7 @@ async function saverFor(
     };
   }
   const destination = await destinationFor(store, root.folder);
-  const isLargeFile = store.file !== undefined && !store.decrypt && before.bytes.length > LARGE_BYTES;
-  const begunBackup = isUnattended && isLargeFile ? beginBackup(destination.writer.backups, before.bytes) : undefined;
+  const begunBackup = isUnattended ? beginBackupOfLargeFile(destination, before.bytes) : undefined;
   return {
     abandon: begunBackup?.abandon,
     async save(after, report) {

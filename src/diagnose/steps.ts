@@ -72,6 +72,7 @@ export function stepsFor(situation: Situation): Step[] {
       situation,
       goals,
     ),
+    ...rollbackSteps(left, goals, commands),
     ...patchSteps('before'),
     ...(moves ? [lockStep(goals, commands)] : []),
     ...viaSteps(stepped, hasMerge ? 'after' : 'before', goals, commands),
@@ -125,6 +126,19 @@ function adviceSteps(findings: readonly TracedFinding[], situation: Situation, g
       command: isUnknownFault ? checkAgain(situation, goals, '--find-release') : undefined,
     };
   });
+}
+
+/** Only `fix` looks at the history, so whether there is anything to go back to is not known here. */
+function rollbackSteps(findings: readonly TracedFinding[], goals: Goals, commands: CommandLines): Step[] {
+  const newer = findings.filter(
+    ({ rule, patch, finding }) =>
+      rule.id.endsWith('/newer-schema') && !patch && !finding.detail?.includes('(no rollback:'),
+  );
+  if (newer.length === 0) return [];
+  const depth = newer.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
+  const only = unique(newer.map(({ rule }) => rule.id)).flatMap((rule) => ['--only', rule]);
+  const text = "Or, to stay on this version, roll those instances back from the state's history. It asks first.";
+  return [{ when: 'before', text, command: commands.tfdoctor('fix', ...providerFlags(goals), ...depth, ...only) }];
 }
 
 function patchStepsFor(

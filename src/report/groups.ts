@@ -40,13 +40,6 @@ export function groupFindings(members: readonly TargetFinding[]): FindingGroup[]
   return [...byRule.values()].flat().sort((a, b) => rank(b) - rank(a));
 }
 
-/** Notes are told rule by rule, whatever their words. */
-export const notesOf = (groups: readonly FindingGroup[]): FindingGroup[] =>
-  [...groupBy(groups, ({ first }) => first.rule).values()].map((alike) => ({
-    first: alike[0].first,
-    members: alike.flatMap(({ members }) => members),
-  }));
-
 /** What replay, a forecast or a plan left out, by reason. */
 export function omissionsOf({ targets }: Report, withRoot: boolean): { reason: string; subjects: string[] }[] {
   const omissions = targets.flatMap((target) => {

@@ -7,13 +7,13 @@ import {
   findingsOf,
   groupFindings,
   LABELS,
-  notesOf,
   omissionsOf,
   particularsOf,
   subjectOf,
   type TargetFinding,
 } from './groups';
 import { codeBlock, codeSpan, prose } from './markdown-text';
+import { type NoteLine, noteLinesOf } from './notes';
 import { type Runbook, runbooksOf, verdictRows, WHEN_HEADINGS } from './runbook';
 import { closingLine, errorsOf, waysOf } from './summary';
 import { nameOf } from './target-name';
@@ -46,7 +46,7 @@ function sections(report: Report, most: number, verbose: boolean, isTight = fals
   const isFleet = report.targets.length > 1;
   const groups = groupFindings(findingsOf(report));
   const inFull = groups.filter(({ first }) => verbose || first.severity !== 'info');
-  const notes = notesOf(groups.filter((group) => !inFull.includes(group)));
+  const { urgent, others } = noteLinesOf(verbose ? [] : findingsOf(report), isFleet);
   const ways = waysOf(report, verbose);
   const patched = [...groupBy(findingsOf(report, 'patched'), ({ target }) => Boolean(target.written))];
   return [
@@ -54,11 +54,7 @@ function sections(report: Report, most: number, verbose: boolean, isTight = fals
     ...errorsOf(report).map((error) => `**Could not run:**\n\n${codeBlock(error.slice(0, 2000))}`),
     ...runbooksOf(report).map((runbook) => stepsSection(runbook, isFleet)),
     ...inFull.map((group) => findingSection(group, most, isTight ? most : Infinity, isFleet)),
-    list(
-      notes,
-      MOST_NOTES,
-      ({ first, members }) => `Note: ${prose(first.title)} (${codeSpan(first.rule)}), ${count(members.length, 'time')}`,
-    ),
+    list([...urgent, ...others], urgent.length + MOST_NOTES, noteItem),
     ...patched.map(
       ([isWritten, those]) => `${isWritten ? 'Patched' : 'Would patch'} ${count(those.length, 'finding')}.`,
     ),
@@ -69,6 +65,9 @@ function sections(report: Report, most: number, verbose: boolean, isTight = fals
     ...(report.notices ?? []).map((notice) => `> ${prose(notice)}`),
   ].filter(Boolean);
 }
+
+const noteItem = ({ first, about }: NoteLine): string =>
+  `Note: ${prose(first.title)} (${codeSpan(first.rule)}): ${codeSpan(about)}`;
 
 function list<T>(items: readonly T[], most: number, render: (item: T) => string): string {
   const rest = items.length - most;

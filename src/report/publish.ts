@@ -22,8 +22,12 @@ export const fingerprintOf = (targetId: string, finding: Finding): string =>
 
 /** Without what only CI formats use. A plan's finding keeps its line, which people need too. */
 export function briefly({ finding, rule, draft: { location } }: TracedFinding, repositories: Repositories): Finding {
-  if (rule.kind !== 'plan' || !location) return finding;
-  return { ...finding, kind: rule.kind, location: { ...location, file: repositories.filePath(location.file) } };
+  if (rule.kind !== 'plan') return finding;
+  return {
+    ...finding,
+    kind: rule.kind,
+    location: location && { ...location, file: repositories.filePath(location.file) },
+  };
 }
 
 export async function publisher(

@@ -2,8 +2,9 @@ import type { Finding, Severity } from '../diagnose/report';
 import type { TargetIdentity } from '../roots/target';
 import { groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
-import { count, sentences } from '../support/words';
-import { type FindingGroup, LABELS, notesOf, particularsOf, subjectOf } from './groups';
+import { sentences } from '../support/words';
+import { type FindingGroup, LABELS, particularsOf, subjectOf, type TargetFinding } from './groups';
+import { type NoteLine, noteLinesOf } from './notes';
 import { nameOf } from './target-name';
 import { capped, indented, type Look, type Style, wrap } from './terminal';
 
@@ -57,14 +58,8 @@ export function groupBlock(
   ];
 }
 
-/** One line for each rule. */
-export function noteLines(groups: readonly FindingGroup[], isFleet: boolean, look: Look): string[] {
-  const notes = notesOf(groups);
-  return capped(notes, MOST_NOTES, look, ({ first, members }) => {
-    const [only] = members.length === 1 ? members : [];
-    const roots = unique(members.map(({ target }) => nameOf(target)));
-    const where = !isFleet ? '' : ` in ${roots.length === 1 ? oneLine(roots.join()) : count(roots.length, 'root')}`;
-    const what = only ? subjectOf(only.finding) : count(members.length, 'finding');
-    return `${heading(first, look)} ${what}${where}`;
-  });
+export function noteLines(findings: readonly TargetFinding[], isFleet: boolean, look: Look): string[] {
+  const { urgent, others } = noteLinesOf(findings, isFleet);
+  const line = ({ first, about }: NoteLine): string => `${heading(first, look)} ${about}`;
+  return [...urgent.map(line), ...capped(others, MOST_NOTES, look, line)];
 }

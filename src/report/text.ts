@@ -13,7 +13,8 @@ const MOST_NOTICES = 4;
 /** Errors are not in it: they go to standard error. */
 export function renderText(report: Report, look: Look): string {
   const isFleet = report.targets.length > 1;
-  const groups = groupFindings(findingsOf(report));
+  const findings = findingsOf(report);
+  const groups = groupFindings(findings);
   const inFull = groups.filter(({ first }) => look.verbose || first.severity !== 'info');
   const runbooks = runbooksOf(report);
   const isInSteps = (advice: string): boolean =>
@@ -23,11 +24,7 @@ export function renderText(report: Report, look: Look): string {
     verdictBlock(report, look),
     ...runbooks.map((runbook) => runbookBlock(runbook, isFleet, look)),
     ...inFull.map((group) => groupBlock(group, { isFleet, withAdvice: !isInSteps(group.first.advice) }, look)),
-    noteLines(
-      groups.filter((group) => !inFull.includes(group)),
-      isFleet,
-      look,
-    ),
+    look.verbose ? [] : noteLines(findings, isFleet, look),
     ...patchedBlocks(report, isFleet, look),
     ways.length > 0 ? [look.paint('bold', 'The way through'), ...ways.flatMap((way) => wrap(way, look))] : [],
     remoteStatesBlock(report, look),
