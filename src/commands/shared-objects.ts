@@ -28,11 +28,14 @@ export class SharedObjects {
   withNotes(reports: readonly TargetReport[], ignores: Ignores | undefined): TargetReport[] {
     const notes = new Map<string, Finding[]>();
     for (const managers of this.managers.values()) {
+      // States of one lineage are copies or versions of one state.
+      const first = managers[0] as Manager;
+      const second = managers.find(({ lineage }) => lineage !== first.lineage);
+      if (!second) continue;
       for (const { target, lineage, address } of managers) {
-        // States of one lineage are copies or versions of one state.
-        const other = managers.find((manager) => manager.lineage !== lineage);
-        const note = other && sharedObjectNote(address, `${other.address} in ${nameOf(other.target.identity)}`);
-        if (!note || ignores?.covers(target.root.folder, note)) continue;
+        const other = lineage === first.lineage ? second : first;
+        const note = sharedObjectNote(address, `${other.address} in ${nameOf(other.target.identity)}`);
+        if (ignores?.covers(target.root.folder, note)) continue;
         const { id } = target.identity;
         remember(notes, id, () => []).push({ ...note, fingerprint: fingerprintOf(id, note) });
       }

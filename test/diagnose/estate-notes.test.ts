@@ -5,23 +5,23 @@ import { check, renderReport } from '../../src/index';
 import { folder } from '../support/cli';
 import { resourceOf, rootFiles, stateText } from '../support/states';
 
-const role = (name) =>
+const role = (account) =>
   resourceOf('hashicorp/aws', 'aws_iam_role.app', [
-    { attributes: { id: 'app', arn: `arn:aws:iam::111122223333:role/${name}` } },
+    { attributes: { id: 'app', arn: `arn:aws:iam::11112222333${account}:role/app` } },
   ]);
 
 test.each([
-  ['the same object', 'a', 'other', 2],
-  ['another object with the same id', 'b', 'other', 0],
-  ['a copy of the state', 'a', 'first', 0],
-])('a second root with %s', async (_, name, lineage, notes) => {
-  const top = folder({ a: stateText([role('a')], { lineage: 'first' }), b: stateText([role(name)], { lineage }) });
+  ['the same object', 1, 'other', 2],
+  ['another object with the same id', 2, 'other', 0],
+  ['a copy of the state', 1, 'first', 0],
+])('a second root with %s', async (_, account, lineage, notes) => {
+  const top = folder({ a: stateText([role(1)], { lineage: 'first' }), b: stateText([role(account)], { lineage }) });
   const report = await check({ targets: [join(top, 'a'), join(top, 'b')] });
   const found = report.targets
     .flatMap(({ findings }) => findings)
     .filter(({ rule }) => rule === 'core/object-in-two-states');
   expect(found).toHaveLength(notes);
-  expect(JSON.stringify(report)).not.toContain('111122223333');
+  expect(JSON.stringify(report)).not.toContain('11112222333');
 });
 
 test.each([
