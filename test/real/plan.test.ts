@@ -6,6 +6,7 @@ import { httpBackend } from '../support/backends';
 import { install, offlineEnv, terraform } from '../support/binaries';
 import { CLI, exec, folder, reportOf, start, tfdoctor, until } from '../support/cli';
 import { moto } from '../support/rigs/aws-servers';
+import { hcpRig } from '../support/rigs/hcp';
 import { CANARY, lockFile, stateText } from '../support/states';
 import {
   addressOf,
@@ -18,7 +19,8 @@ import {
   vaultServer,
 } from '../support/vault-groups';
 
-const summary = ({ findings }) => findings.map(({ severity, rule, address }) => `${severity} ${rule} ${address}`);
+const summary = ({ findings }) =>
+  findings.filter(({ kind }) => kind === 'plan').map(({ severity, rule, address }) => `${severity} ${rule} ${address}`);
 
 const contentsOf = ({ cwd }) =>
   readdirSync(cwd, { withFileTypes: true }).map((entry) => [
@@ -126,12 +128,15 @@ test.each([
   expect(readdirSync(temporary)).toEqual([]);
 });
 
-test('under Terragrunt the provider gets the unit’s inputs and environment, and no plan is saved', async () => {
-  const vault = await vaultServer(nullFor('b'));
-  const { cwd, env } = vaultRoot(vault, {
-    'main.tf': undefined,
-    'module/main.tf': `variable "names" {\n  type = list(string)\n}\n${groupsBlock('team', []).replace('[]', 'var.names')}`,
-    'terragrunt.hcl': `
+test.each(['3.0.1', '5.9.0'])(
+  'under Terragrunt, requiring %s, the provider gets the unit’s inputs and environment, and no plan is saved',
+  async (version) => {
+    const vault = await vaultServer(nullFor('b'));
+    const { cwd, env } = vaultRoot(vault, {
+      'main.tf': undefined,
+      'module/main.tf': `variable "names" {\n  type = list(string)\n}\n${groupsBlock('team', []).replace('[]', 'var.names')}`,
+      'module/versions.tf': `terraform {\n  required_providers {\n    vault = { version = "${version}" }\n  }\n}\n`,
+      'terragrunt.hcl': `
       terraform {
         source = "./module"
         extra_arguments "plan" {
@@ -146,17 +151,18 @@ test('under Terragrunt the provider gets the unit’s inputs and environment, an
         generate = { path = "backend.tf", if_exists = "overwrite" }
       }
       inputs = { names = ${JSON.stringify(NAMES)} }`,
-    'terraform.tfstate': undefined,
-    'unit.tfstate': stateText([storedGroups('team', NAMES)]),
-  });
-  const PATH = `${join(install('terragrunt', '1.0.6'), 'bin')}:${env.PATH}`;
-  const unit = { cwd, env: { ...env, PATH, VAULT_ADDR: undefined } };
-  const before = contentsOf(unit);
-  const result = await reportOf(['plan'], unit);
-  expect(result.target.error).toBeUndefined();
-  expect(summary(result)).toEqual([`error plan/panic ${addressOf('team', 'b')}`]);
-  expect(contentsOf(unit).filter(([name]) => name !== '.terragrunt-cache')).toEqual(before);
-});
+      'terraform.tfstate': undefined,
+      'unit.tfstate': stateText([storedGroups('team', NAMES)]),
+    });
+    const PATH = `${join(install('terragrunt', '1.0.6'), 'bin')}:${env.PATH}`;
+    const unit = { cwd, env: { ...env, PATH, VAULT_ADDR: undefined } };
+    const before = contentsOf(unit);
+    const result = await reportOf(['plan'], unit);
+    expect(result.target.error).toBeUndefined();
+    expect(summary(result)).toEqual([`error plan/panic ${addressOf('team', 'b')}`]);
+    expect(contentsOf(unit).filter(([name]) => name !== '.terragrunt-cache')).toEqual(before);
+  },
+);
 
 test('--provider reports what the bump brings and nothing that was pending, and --find-release a way round', async () => {
   const env = offlineEnv(...['3.1.0', '3.4.1', '3.5.0'].map((version) => `hashicorp/random@${version}`));
@@ -170,9 +176,7 @@ test('--provider reports what the bump brings and nothing that was pending, and 
   );
   const before = contentsOf(root);
   const pending = ['--var', 'length=3'];
-  expect(summary(await reportOf(['plan', ...pending], root)).filter((line) => line.includes('plan/'))).toEqual([
-    'info plan/replace random_pet.name',
-  ]);
+  expect(summary(await reportOf(['plan', ...pending], root))).toEqual(['info plan/replace random_pet.name']);
   const { findings, target } = await reportOf(
     ['plan', '--provider', 'random@3.4.1', '--find-release', ...pending],
     root,
@@ -182,6 +186,28 @@ test('--provider reports what the bump brings and nothing that was pending, and 
   ]);
   expect(target.releaseSearches).toMatchObject([{ nearestClear: '3.5.0' }]);
   expect(contentsOf(root)).toEqual(before);
+});
+
+test('an HCP workspace is planned only if its runs are local, or if the user forces that', async () => {
+  const rig = await hcpRig('cloud');
+  onTestFinished(rig.stop);
+  const { hostname, token } = rig.settings('app');
+  rig.put('app', stateText([storedGroups('team', NAMES)]));
+  const vault = await vaultServer(nullFor('b'));
+  const { cwd, env } = vaultRoot(vault, {
+    'terraform.tfstate': undefined,
+    'cloud.tf': `terraform {\n cloud {\n hostname = "${hostname}"\n organization = "acme"\n token = "${token}"\n workspaces { name = "app" }\n }\n}\n`,
+  });
+  const plan = (more) => reportOf(['plan'], { cwd, env: { ...env, ...rig.env, ...more } });
+  const found = [`error plan/panic ${addressOf('team', 'b')}`];
+  expect(summary(await plan())).toEqual(found);
+
+  rig.hcp.named('app').mode = 'remote';
+  const { logins } = vault;
+  expect(await plan()).toMatchObject({ code: 1, stderr: expect.stringContaining('TF_FORCE_LOCAL_BACKEND=1') });
+  expect(vault.logins).toBe(logins);
+  expect(summary(await plan({ TF_FORCE_LOCAL_BACKEND: '1' }))).toEqual(found);
+  expect(rig.isLocked('app')).toBe(false);
 });
 
 test.runIf(process.env.ALL_PROVIDERS)(

@@ -4,7 +4,7 @@ import type { State } from '../../state/model';
 import { secretsIn } from '../../support/credentials';
 import { giveUpIfStopping, stopSignal, uninterrupted } from '../../support/interruption';
 import { count } from '../../support/words';
-import { isPublic, OPENTOFU_REGISTRY, type Provider, TERRAFORM_REGISTRY } from '../../terraform/provider-address';
+import type { Provider } from '../../terraform/provider-address';
 import type { PlanOutcome } from '../outcome';
 import type { Places } from '../places';
 import { ProviderPool } from '../proxy/pool';
@@ -12,6 +12,7 @@ import { type Answers, startProxy } from '../proxy/proxy';
 import { runPlan } from '../proxy/run-plan';
 import { withCoverage } from './coverage';
 import type { LivePlanOptions } from './options';
+import { addressesOf } from './reattach';
 import { throwUnlessPlanned } from './refusals';
 import type { PlanSite } from './site';
 import { type Crash, Watcher } from './watcher';
@@ -94,8 +95,3 @@ async function openPools(
   for (const { pool } of pools) pool.stop();
   throw failed.reason;
 }
-
-const addressesOf = (provider: Provider): string[] =>
-  isPublic(provider)
-    ? [TERRAFORM_REGISTRY, OPENTOFU_REGISTRY].map((host) => `${host}/${provider.source}`)
-    : [provider.address];

@@ -36,7 +36,8 @@ export class Planner implements Depth {
 
   async deepen(examination: Examination, context: ExaminationContext): Promise<Examination> {
     try {
-      return await atPlanSite(context, this.options, (site) => this.planAt(site, examination, context));
+      const known = [...examination.providers, ...(context.evidence.pins ?? [])].map(({ provider }) => provider);
+      return await atPlanSite(context, known, this.options, (site) => this.planAt(site, examination, context));
     } catch (error) {
       if (!(error instanceof DoctorError)) throw error;
       return { ...examination, error: error.message };

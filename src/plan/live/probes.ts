@@ -106,7 +106,7 @@ const filling: Edit = (value, type) => {
 
 /** For a provider that expects as many stored elements as the API returns. */
 const growing: Edit = (value, type) => {
-  const last = Array.isArray(value) && type[0] !== 'tuple' ? value.at(-1) : undefined;
+  const last = Array.isArray(value) && type[0] !== 'tuple' ? value.findLast(isValueObject) : undefined;
   if (!isValueObject(last)) return undefined;
   // In a set, an exact copy would count as the same element.
   const copy = Object.entries(last).map(([name, inner]) => [

@@ -11,10 +11,12 @@ import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { privateFolder } from '../../support/private-folder';
 import { addedToInit, valuesOfFlag } from '../../terraform/init-arguments';
+import type { Provider } from '../../terraform/provider-address';
 import { dataFolder, selectedWorkspace } from '../../terraform/root-layout';
 import { namesTerragrunt, UserCli } from '../../terraform/user-cli';
 import { planArguments, withoutOut } from './arguments';
 import type { LivePlanOptions } from './options';
+import { withoutInstalling } from './reattach';
 import { inPlaceOfPlan, type PlanCall } from './terragrunt';
 
 export interface PlanSite extends PlanCall {
@@ -22,11 +24,11 @@ export interface PlanSite extends PlanCall {
 }
 
 export async function atPlanSite<T>(
-  context: ExaminationContext,
+  { root, store, files }: ExaminationContext,
+  providers: readonly Provider[],
   options: LivePlanOptions,
   work: (site: PlanSite) => Promise<T>,
 ): Promise<T> {
-  const { root, store, files } = context;
   const given = [
     ...(options.varFile ?? []).map((file) => `-var-file=${file}`),
     ...(options.var ?? []).map((assignment) => `-var=${assignment}`),
@@ -55,7 +57,7 @@ export async function atPlanSite<T>(
     const terragrunt = UserCli.find([namesTerragrunt(options) ? (options.binary as string) : 'terragrunt'], call.env);
     if (!terragrunt) throw new DoctorError(`${root} is a Terragrunt unit, and terragrunt is not installed.`);
     const { cli } = chooseCli(root, namedProgram(options), false, call.env);
-    return inPlaceOfPlan(terragrunt, cli, call, (inner) =>
+    return inPlaceOfPlan(terragrunt, cli, call, withoutInstalling(providers), (inner) =>
       work(siteOf(cli, { ...inner, ...planArguments(withoutOut(inner.args), inner.env) })),
     );
   }
@@ -73,7 +75,8 @@ export async function atPlanSite<T>(
   try {
     const site = siteOf(cli, { ...call, env: { ...call.env, TF_DATA_DIR: join(scratch.path, 'data') } });
     const settings = [...valuesOfFlag(addedToInit(options.env), 'backend-config'), ...(options.backendConfig ?? [])];
-    await initialise(site, settings, join(scratch.path, 'no-plugins'), backend?.type === 'cloud');
+    const env = { ...site.env, ...withoutInstalling(providers) };
+    await initialise({ ...site, env }, settings, join(scratch.path, 'no-plugins'), backend?.type === 'cloud');
     return await work(site);
   } finally {
     scratch.remove();
@@ -88,7 +91,7 @@ async function refuseRemoteRuns(root: string, store: Store | undefined, env: Env
   );
 }
 
-/** Sets up the backend and the modules. We run the providers ourselves, so `init` is left to fail at that last step. */
+/** Sets up the backend and the modules. We run the providers ourselves, so none is installed. */
 async function initialise(
   { cli, cwd, env }: PlanSite,
   settings: readonly string[],
@@ -100,6 +103,7 @@ async function initialise(
   const args = ['init', ...flags, ...settings.map((setting) => `-backend-config=${setting}`)];
   // A `cloud` block may leave its workspace to the environment. Elsewhere a name there could create one.
   const { isOk, complaint } = await cli.run(args, { cwd, env: isCloud ? env : { ...env, TF_WORKSPACE: undefined } });
+  // A provider that is still missing has no known version, and that gets a clearer error later.
   if (isOk || /Failed to (query available|resolve) provider packages/.test(complaint)) return;
   const secrets = secretsIn([env, Object.fromEntries(settings.map((setting) => setting.split(/=(.*)/s)))]);
   throw new DoctorError(`${cli.name} init failed in ${cwd}:\n${withoutCredentials(complaint, secrets)}`);

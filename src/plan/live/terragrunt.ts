@@ -21,17 +21,22 @@ const IS_WINDOWS = process.platform === 'win32';
 const UNWANTED =
   /^((TG|TERRAGRUNT)_(ALL|GRAPH|FILTER.*|WORKING_DIR|CONFIG|BACKEND_.*|TFPATH)|TF_DATA_DIR|TF_WORKSPACE)$/;
 
-const standIn = (engine: string, socket: string): string => `
-  let args = process.argv.slice(2);
-  if (args[0] === 'plan') {
-    const call = JSON.stringify({ args: args.slice(1), cwd: process.cwd(), env: process.env });
-    require('net').connect(${JSON.stringify(socket)}).resume().write(call + '\\n');
+const standIn = (settings: { engine: string; socket: string; reattach: Environment }): string => `
+  const { engine, socket, reattach } = ${JSON.stringify(settings)};
+  const [command, ...args] = process.argv.slice(2);
+  const run = (words, more) => {
+    const options = { stdio: 'inherit', env: { ...process.env, ...more } };
+    return require('child_process').spawnSync(engine, [command, ...words], options).status ?? 1;
+  };
+  if (command === 'plan') {
+    const call = JSON.stringify({ args, cwd: process.cwd(), env: process.env });
+    require('net').connect(socket).resume().write(call + '\\n');
+  } else if (command === 'init' && require('fs').existsSync('.terraform.lock.hcl')) {
+    // Terragrunt copies a changed lock file back into the unit. After a bump the lock file may no longer fit.
+    const words = [...args.filter((word) => !word.startsWith('-upgrade')), '-lockfile=readonly'];
+    process.exitCode = run(words) && run(words, reattach);
   } else {
-    // Terragrunt copies a changed lock file back into the unit.
-    if (args[0] === 'init' && require('fs').existsSync('.terraform.lock.hcl')) {
-      args = [...args.filter((word) => !word.startsWith('-upgrade')), '-lockfile=readonly'];
-    }
-    process.exitCode = require('child_process').spawnSync(${JSON.stringify(engine)}, args, { stdio: 'inherit' }).status ?? 1;
+    process.exitCode = run(args);
   }
 `;
 
@@ -47,13 +52,14 @@ export async function inPlaceOfPlan<T>(
   terragrunt: UserCli,
   engine: UserCli,
   { args, cwd, env }: PlanCall,
+  reattach: Environment,
   work: (call: PlanCall) => Promise<T>,
 ): Promise<T> {
   const folder = privateFolder();
   const socket = IS_WINDOWS ? `\\\\.\\pipe\\${basename(folder.path)}` : join(folder.path, 'socket');
   const server = createServer((connection) => connection.on('error', () => {})).listen(socket);
   try {
-    const TG_TF_PATH = writeStandIn(folder.path, standIn(engine.path, socket));
+    const TG_TF_PATH = writeStandIn(folder.path, standIn({ engine: engine.path, socket, reattach }));
     const passed = Object.fromEntries(Object.entries(env).filter(([name]) => !UNWANTED.test(name)));
     const own = { TG_TF_PATH, TG_NO_ENGINE: 'true', TG_NON_INTERACTIVE: 'true' };
     const ended = terragrunt.run(['run', '--', 'plan', ...args], { cwd, env: { ...passed, ...own } });

@@ -88,7 +88,9 @@ export class Watcher {
     const diagnostics = others.filter(
       ({ summary }) => !hasProviderFailed || summary !== 'Invalid provider configuration',
     );
-    const observed = this.observer.outcome({ ...run, diagnostics }, state, places);
+    // Our own marks may be all that the plan failed on.
+    const isOk = run.isOk || placed.some(({ failure }) => failure.endsPlan);
+    const observed = this.observer.outcome({ ...run, diagnostics, isOk }, state, places);
     const failures = [...crashes.map(({ failure }) => failure), ...withoutRepeats([...errors, ...observed.failures])];
     const changes = observed.changes.filter(({ address, action }) => action === 'destroy' || !crashed.has(address));
     const skipped = observed.skipped?.filter(({ address }) => !crashed.has(address));
