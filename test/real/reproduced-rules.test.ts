@@ -67,7 +67,9 @@ describe('reproduced', () => {
     const showsFault = ({ output }) => signatures.some((texts) => texts.every((text) => output.includes(text)));
     const broken = await terraform(rule, rule.version, 'broken', rule.proof);
     expect(showsFault(broken), broken.output).toBe(true);
-    if (!fixture(rule.id, 'repaired.tfstate')) return;
+    // Once azurerm has parsed an id, it calls an API that the stand-in lacks, and retries for minutes.
+    const needsAzure = rule.proof === 'refresh' && rule.source === 'hashicorp/azurerm';
+    if (needsAzure || !fixture(rule.id, 'repaired.tfstate')) return;
     const repaired = await terraform(rule, rule.version, 'repaired', rule.proof);
     expect(showsFault(repaired), repaired.output).toBe(false);
     // The stand-in does not hold every object that a refresh goes on to ask for.

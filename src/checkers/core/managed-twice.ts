@@ -1,6 +1,6 @@
 import type { Instance } from '../../state/model';
 import { remember } from '../../support/collections';
-import { cloudIdOf } from '../cloud-id';
+import { cloudIdOf, storedIdOf } from '../cloud-id';
 import { coreRule } from './core-rule';
 
 export const managedTwice = coreRule({
@@ -16,11 +16,19 @@ export const managedTwice = coreRule({
     links: [],
   },
   create({ report }) {
+    const holders = new Map<string, Instance>();
     const managers = new Map<string, Instance>();
+    const firstManagerOf = (instance: Instance): Instance => {
+      const id = cloudIdOf(instance);
+      return id ? remember(managers, id, () => instance) : instance;
+    };
     return {
       instance(subject) {
-        const id = cloudIdOf(subject);
-        const first = id ? remember(managers, id, () => subject) : subject;
+        const stored = storedIdOf(subject);
+        const holder = stored ? remember(holders, stored, () => subject) : subject;
+        if (holder === subject) return;
+        firstManagerOf(holder);
+        const first = firstManagerOf(subject);
         // One address that is stored twice is another rule's finding.
         if (first === subject || first.address === subject.address) return;
         report({ subject, certainty: 'possible', detail: `also managed by ${first.address}` });
