@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ListingDenied } from '../../src/store/direct/errors';
+import { folder, reportOf } from '../support/cli';
 import { openBackend, overwrite } from '../support/direct';
 import { readOnlyRole, s3Rig } from '../support/rigs/s3';
+import { lockFile, secret, stateText } from '../support/states';
 
 const Bucket = 'states';
 let rig: Awaited<ReturnType<typeof s3Rig>>;
@@ -88,4 +90,16 @@ test('a denied listing is not an empty one', async () => {
   const backend = await open('unlisted', { assume_role: readOnlyRole(['s3:GetObject']) });
   await expect(backend.workspaces()).rejects.toBeInstanceOf(ListingDenied);
   expect(String(await backend.store('default').read())).toBe('stored');
+});
+
+test('a search finds a fault in any workspace, and tells of a stale digest there', async () => {
+  await rig.put('env:/prod/searched', 'earlier');
+  await rig.s3.putObject({ Bucket, Key: 'env:/prod/searched.tfstate', Body: stateText([secret()]) });
+  const cwd = folder({
+    'main.tf.json': JSON.stringify({ terraform: { backend: { s3: rig.settings('searched') } } }),
+    '.terraform.lock.hcl': lockFile({ 'alekc/kubectl': '2.0.4' }),
+  });
+  const { code, report } = await reportOf(['check', '--recursive'], { cwd, env: rig.env });
+  expect([code, report.targets.map(({ workspace }) => workspace)]).toEqual([2, ['default', 'prod']]);
+  expect(report.notices).toEqual([expect.stringMatching(/\(prod\): the digest in DynamoDB does not match/)]);
 });
