@@ -63,8 +63,8 @@ export async function allBackups(sources: BackupSources): Promise<Backup[]> {
 }
 
 /** A name holds the digest of the bytes, or of the content if the state was pushed through the CLI. */
-export const isReplacedBy = (backup: Backup, ...digests: string[]): boolean =>
-  digests.some((digest) => backup.resultDigest === digest.slice(0, DIGEST_LENGTH));
+export const isReplacedBy = (backup: Backup, digest: string): boolean =>
+  backup.resultDigest === digest.slice(0, DIGEST_LENGTH);
 
 /** A backup that another thread is writing. The file gets its name only once it is whole and on the disk. */
 export interface BegunBackup {

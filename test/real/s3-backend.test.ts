@@ -100,6 +100,6 @@ test('a search finds a fault in any workspace, and tells of a stale digest there
     '.terraform.lock.hcl': lockFile({ 'alekc/kubectl': '2.0.4' }),
   });
   const { code, report } = await reportOf(['check', '--recursive'], { cwd, env: rig.env });
-  expect([code, report.targets.map(({ workspace }) => workspace)]).toEqual([2, ['default', 'prod']]);
+  expect([code, report.targets.map(({ workspace }) => workspace)]).toEqual([2, ['prod']]);
   expect(report.notices).toEqual([expect.stringMatching(/\(prod\): the digest in DynamoDB does not match/)]);
 });

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
-import { contentDigest } from '../../src/state/content';
+import { valuesDigest } from '../../src/state/content';
 import { parseState } from '../../src/state/parse';
 import { allBackups } from '../../src/store/backups';
 import { sharedPlace } from '../../src/store/direct/backup-place';
@@ -130,7 +130,7 @@ describe('backups', () => {
     });
     mkdirSync(folder, { recursive: true });
     texts.slice(1).forEach((next, i) => {
-      const digest = contentDigest(parseState(Buffer.from(next), '')).slice(0, 16);
+      const digest = valuesDigest(parseState(Buffer.from(next), '')).slice(0, 16);
       writeFileSync(join(folder, `${base}.tfdoctor-2026010${day}T00000${i}000Z-${digest}.backup`), texts[i]);
     });
   }

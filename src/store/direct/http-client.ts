@@ -1,5 +1,5 @@
 // The one HTTP client of all direct backends, and of their vendors' SDKs.
-import { type Agent, STATUS_CODES } from 'node:http';
+import { STATUS_CODES } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
@@ -38,7 +38,6 @@ export interface HttpClient {
   repeat(request: Exchange, retries: number, isPassing: (answer: Answer) => boolean): Promise<HttpResponse>;
   /** Does neither, for an SDK that does both itself. */
   send(request: Exchange): Promise<Answer>;
-  agentFor(url: string | URL): Promise<Agent>;
 }
 
 const MOST_RETRIES = 10;
@@ -85,7 +84,6 @@ export function httpClient(options: HttpOptions, env: Environment): HttpClient {
     },
     repeat: (request, mostRetries, isPassing) => retried(() => send(request), mostRetries, isPassing),
     send,
-    agentFor: (url) => agentFor(new URL(url)),
   };
 }
 
