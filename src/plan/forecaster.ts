@@ -4,7 +4,6 @@ import { Installer, type InstallOptions } from '../provider/install/installer';
 import { Releases } from '../provider/install/releases';
 import { isUnit } from '../roots/terragrunt/unit';
 import type { State } from '../state/model';
-import { unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
 import { withPlanFindings } from './findings';
 import { EXCUSES } from './offline/excuses';
@@ -62,7 +61,7 @@ export class Forecaster implements Depth {
       if (!result) return examination;
       const { difference, plannedCount, notPlanned, notices = [], replacedOrDestroyed } = result;
       return {
-        ...examination,
+        ...withError(examination, result.error),
         ...(difference && { findings: withPlanFindings(examination, difference, this.options.showProviderOutput) }),
         planned: { instances: plannedCount, by: 'forecast' },
         notPlanned,
@@ -71,9 +70,7 @@ export class Forecaster implements Depth {
       };
     } catch (error) {
       if (!(error instanceof DoctorError)) throw error;
-      // Replay has already said it, if a provider cannot be had.
-      if (examination.error?.includes(error.message)) return examination;
-      return { ...examination, error: unique([examination.error, error.message].filter(Boolean)).join('\n') };
+      return withError(examination, error.message);
     }
   }
 
@@ -93,3 +90,9 @@ export class Forecaster implements Depth {
     return forecast(examination, context, this.tools);
   }
 }
+
+/** Replay has already said it, if a provider cannot be had. */
+const withError = (examination: Examination, error: string | undefined): Examination =>
+  !error || examination.error?.includes(error)
+    ? examination
+    : { ...examination, error: [examination.error, error].filter(Boolean).join('\n') };

@@ -20,6 +20,21 @@ async function run(cli, options, ...commands) {
   }
 }
 
+const CERTIFICATE_REQUEST = `resource "tls_cert_request" "a" {
+        key_algorithm   = "ECDSA"
+        private_key_pem = var.key
+        subject { common_name = "a.test" }
+      }`;
+
+const commitAll = (cwd, ...more) =>
+  run('git', { cwd }, 'init -q', 'add .', '-c user.name=a -c user.email=a@example.com commit -qm a', ...more);
+
+const withTerragrunt = (env) => ({
+  ...env,
+  TG_TF_PATH: 'terraform',
+  PATH: `${dirname(join(install('terragrunt', '1.0.6'), 'bin/terragrunt'))}:${env.PATH}`,
+});
+
 async function applied(files, { cli = 'terraform', root = '', providers = RANDOM, before = [] } = {}) {
   const top = folder(files);
   const cwd = join(top, root);
@@ -135,14 +150,7 @@ describe.each(['terraform', 'tofu'])('with %s', (cli) => {
       `resource "helm_release" "${name}" {\n  name  = "${name}"\n  chart = "./chart"\n${more}\n}\n`;
     const set = (value) => `  set {\n    name  = "a"\n    value = ${value}\n  }`;
     const repository = folder({ 'main.tf': release('inner', set('"b"')) });
-    await run(
-      'git',
-      { cwd: repository },
-      'init -q',
-      'add .',
-      '-c user.name=a -c user.email=a@example.com commit -qm a',
-      'tag v1.2.0',
-    );
+    await commitAll(repository, 'tag v1.2.0');
     const cwd = folder({
       '.terraform.lock.hcl': lockOf('helm', '2.17.0'),
       'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 0.1.0\n',
@@ -179,12 +187,7 @@ test('without a variable it still validates, and says what it left out', async (
   const cwd = folder({
     '.terraform.lock.hcl': lockOf('tls', '3.1.0'),
     'values.tfvars': 'key = "not a key"',
-    'main.tf': `variable "key" {}
-      resource "tls_cert_request" "a" {
-        key_algorithm   = "ECDSA"
-        private_key_pem = var.key
-        subject { common_name = "a.test" }
-      }`,
+    'main.tf': `variable "key" {}\n${CERTIFICATE_REQUEST}`,
   });
   const root = { cwd, env: offlineEnv('hashicorp/tls@3.1.0', 'hashicorp/tls@4.0.4') };
   const unset = await forecast(root, '--provider', 'tls@4.0.4');
@@ -252,11 +255,6 @@ test('a Terragrunt unit is planned with its inputs and generated files', async (
       }`,
   });
   const cwd = join(top, 'live/db');
-  const withTerragrunt = (env) => ({
-    ...env,
-    TG_TF_PATH: 'terraform',
-    PATH: `${dirname(join(install('terragrunt', '1.0.6'), 'bin/terragrunt'))}:${env.PATH}`,
-  });
   await run('terragrunt', { cwd, env: withTerragrunt(offlineEnv(RANDOM[0])) }, 'apply -auto-approve');
   rmSync(join(cwd, '.terragrunt-cache'), { recursive: true });
   const digest = digestOf(top);
@@ -264,6 +262,59 @@ test('a Terragrunt unit is planned with its inputs and generated files', async (
   expect([alarms.map(({ address }) => address), notPlanned]).toEqual([['random_password.db'], []]);
   expect(report.notices.join()).toContain('run_cmd');
   expect(digestOf(top)).toBe(digest);
+});
+
+test('a unit with a remote source and a mocked input is planned, and the mock is a gap', async () => {
+  const repository = folder({
+    'key/main.tf': `variable "name" {}\n${CERTIFICATE_REQUEST.replace('var.key', 'var.name')}`,
+  });
+  await commitAll(repository, 'tag v2');
+  const backend =
+    'remote_state {\n backend = "local"\n config = { path = "${get_terragrunt_dir()}/unit.tfstate" }\n}\n';
+  const top = folder({
+    'network/terragrunt.hcl': backend,
+    'network/main.tf': '',
+    'app/.terraform.lock.hcl': lockOf('tls', '3.1.0'),
+    'app/terragrunt.hcl': `${backend}terraform { source = "git::file://${repository}//key?ref=v2" }
+      dependency "network" {\n config_path = "../network"\n mock_outputs = { name = "mock" }\n}
+      inputs = { name = dependency.network.outputs.name }`,
+  });
+  const env = withTerragrunt(offlineEnv('hashicorp/tls@3.1.0', 'hashicorp/tls@4.0.4'));
+  const { alarms, notPlanned } = await forecast({ cwd: join(top, 'app'), env }, '--provider', 'tls@4.0.4');
+  expect(alarms).toMatchObject([
+    { rule: 'plan/invalid', location: { file: 'terragrunt.hcl' }, detail: expect.stringContaining(' v2') },
+  ]);
+  expect(notPlanned).toMatchObject([{ reason: expect.stringContaining('mock for the variable name') }]);
+});
+
+test("under --changed-since, each bumped root is compared with the base revision's version", async () => {
+  const { cwd: one, env } = await applied({ 'main.tf': PASSWORD });
+  const state = readFileSync(join(one, 'terraform.tfstate'));
+  const rootAt = (name) => ({
+    [`${name}/main.tf`]: PASSWORD,
+    [`${name}/terraform.tfstate`]: state,
+    [`${name}/.terraform.lock.hcl`]: lockOf('random', '3.1.0'),
+  });
+  const cwd = folder({ ...rootAt('a'), ...rootAt('b'), ...rootAt('c') });
+  await commitAll(cwd);
+  for (const name of ['a', 'b']) writeFileSync(join(cwd, name, '.terraform.lock.hcl'), lockOf('random', '3.4.1'));
+  const { report, alarms } = await forecast({ cwd, env }, '--changed-since', 'HEAD');
+  expect(report.targets.map(({ root, coverage }) => [root, coverage.planned])).toEqual([
+    ['a', 1],
+    ['b', 1],
+  ]);
+  expect(alarms.map(({ path }) => path[0])).toEqual(['min_upper', 'min_upper']);
+});
+
+test('an old version that cannot be had is an error, and hides nothing', async () => {
+  const cwd = folder({
+    '.terraform.lock.hcl': lockOf('tls', '3.1.0'),
+    'main.tf': CERTIFICATE_REQUEST.replace('var.key', '"a"'),
+  });
+  const env = { ...offlineEnv('hashicorp/tls@4.0.4'), XDG_CACHE_HOME: folder() };
+  const { target, code } = await reportOf(['check', '--forecast', '--provider', 'tls@4.0.4'], { cwd, env });
+  expect([code, target.findings.map(({ rule }) => rule)]).toEqual([1, ['plan/invalid']]);
+  expect(target.error).toContain('hashicorp/tls 3.1.0');
 });
 
 test('fix drops a patch that would make the plan replace something, and keeps the others', async () => {

@@ -2,6 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { blocksOf } from '../../evidence/configuration/module-files';
+import { namesIn } from '../../evidence/configuration/sources';
 import type { State } from '../../state/model';
 import type { Environment } from '../../support/environment';
 import type { UserCli } from '../../terraform/user-cli';
@@ -42,7 +43,8 @@ export function showRoot(overlay: Overlay, root: string): ShownRoot {
   const real = realpathSync.native(root);
   const folders = localFolders(real);
   const levels = levelsClimbed(folders);
-  const folder = overlay.show(real, levels, isWorkingFile);
+  const hasTests = namesIn(join(real, 'tests')).some(isWorkingFile);
+  const folder = overlay.show(real, levels, (name) => isWorkingFile(name) || (name === 'tests' && hasTests));
   for (const module of folders.slice(1)) overlay.show(module, levels);
   reuseModules(real, folder);
   return { folder, originalOf: (file) => join(root, relative(folder, file)) };
@@ -61,11 +63,12 @@ export async function makePrivate(overlay: Overlay, root: ShownRoot, settings: C
   const dataFolder = join(root.folder, '.terraform');
   let modules = await installedModules(root.folder, dataFolder, root.foreign);
   if (blocksOf(modules[0]?.files ?? [], 'module', 1).length > 0) {
-    await getModules(overlay, root.folder, cli, env);
+    // A module's source may use a variable.
+    await getModules(overlay, root.folder, cli, { ...root.variables, ...env });
     modules = await installedModules(root.folder, dataFolder, root.foreign);
   }
   const imported = disconnect(overlay, modules, state, root.originalOf);
-  const place = workspace === 'default' ? [] : ['terraform.tfstate.d', encodeURIComponent(workspace)];
+  const place = workspace === 'default' ? [] : ['terraform.tfstate.d', workspace];
   overlay.write(join(root.folder, ...place, 'terraform.tfstate'), state.resources.length > 0 ? state.bytes : '');
   return { ...root, overlay, modules, imported, workspace };
 }

@@ -73,7 +73,14 @@ async function download(overlay: Overlay, source: string, cli: UserCli, env: Env
   const unit = path ? { source: host ? `${host}/${path}` : path, version } : { source };
   const root = join(overlay.base, 'download');
   overlay.write(join(root, 'main.tf.json'), JSON.stringify({ module: { unit } }));
-  await getModules(overlay, root, cli, env);
-  const entry = readManifest(join(root, '.terraform')).find((one) => stringAt(one, 'Key') === 'unit');
-  return resolve(root, stringAt(entry, 'Dir') ?? '');
+  const installed = (): string | undefined =>
+    stringAt(
+      readManifest(join(root, '.terraform')).find((entry) => stringAt(entry, 'Key') === 'unit'),
+      'Dir',
+    );
+  await getModules(overlay, root, cli, env).catch((error) => {
+    // Once it has the module, Terraform may complain that this call gives it no variables.
+    if (!installed()) throw error;
+  });
+  return resolve(root, installed() ?? '');
 }

@@ -5,19 +5,18 @@ import type { Installer, InstallOptions } from '../../provider/install/installer
 import type { Releases } from '../../provider/install/releases';
 import { isUnit } from '../../roots/terragrunt/unit';
 import { listOf } from '../../support/words';
-import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
-import { compare, type Difference } from '../compare';
+import { displayName, type Provider } from '../../terraform/provider-address';
+import type { Difference } from '../compare';
 import { Overlay } from '../copy/overlay';
 import { makePrivate, type PrivateCopy, showRoot } from '../copy/private-copy';
-import type { PlanOutcome } from '../outcome';
 import { cliFor } from './choose-cli';
+import { differenceOf } from './difference';
 import { type VariableOptions, variableArguments, variableNameOf } from './invocation';
 import { notPlannedOf } from './not-planned';
 import { type OfflineOutcome, planOffline } from './offline-plan';
 import type { Lease, Pools } from './pools';
 import { type Versions, versionsOf } from './versions';
 
-const NO_OLD_VERSION = 'There is no old version to compare with, so this may be a change of your own.';
 const NOTHING_BUMPED =
   'Where no version changes, the forecast has nothing to compare. Name the new version with --provider, or the old one with --from.';
 const RUN_CMD =
@@ -30,7 +29,7 @@ export interface Tools {
   readonly options: InstallOptions & VariableOptions;
 }
 
-export interface Forecast extends Pick<Examination, 'notices' | 'replacedOrDestroyed'> {
+export interface Forecast extends Pick<Examination, 'error' | 'notices' | 'replacedOrDestroyed'> {
   readonly difference?: Difference;
   readonly plannedCount: number;
   readonly notPlanned: readonly NotPlanned[];
@@ -65,8 +64,7 @@ export async function forecast(examination: Examination, context: ExaminationCon
 
     const bumped = versions.filter(({ before, after }) => before && before !== after).map(({ provider }) => provider);
     const after = await planAt('after');
-    const before = bumped.length > 0 && isWorthComparing(after) ? await planAt('before') : undefined;
-    const difference = bumped.length > 0 ? blamedOn(bumped, compare(before, after)) : withoutOldVersion(after);
+    const { difference, error } = await differenceOf(after, bumped, () => planAt('before'));
     const given = (tools.options.var ?? []).map(variableNameOf);
     const mocked = (copy.mocked ?? []).filter((name) => !given.includes(name));
     const lost = after.changes.filter(({ action, doubt }) => !doubt && (action === 'replace' || action === 'destroy'));
@@ -81,6 +79,7 @@ export async function forecast(examination: Examination, context: ExaminationCon
     ];
     return {
       difference,
+      error,
       plannedCount: after.planned.size,
       notPlanned: notPlannedOf({ state, outcome: after, imported: copy.imported, mocked, ...difference }),
       replacedOrDestroyed: new Set(lost.map(({ address }) => address)),
@@ -113,27 +112,4 @@ async function withLeases<T>(
   } finally {
     for (const lease of leases.values()) lease.release();
   }
-}
-
-/** Updates of attributes that the state lacks are only notes, and are not worth a second plan. */
-const isWorthComparing = ({ failures, changes }: PlanOutcome): boolean =>
-  failures.length > 0 || changes.some(({ action, doubt }) => action !== 'create' && !(doubt && action === 'update'));
-
-/** What changes in another provider's objects is still the doing of the one that was bumped. */
-function blamedOn(bumped: readonly Provider[], { changes, failures, failedBefore }: Difference): Difference {
-  const blame = <T extends { provider?: Provider }>(item: T): T => ({
-    ...item,
-    provider: bumped.find((one) => item.provider && isSameProvider(one, item.provider)) ?? bumped[0],
-  });
-  return { changes: changes.map(blame), failures: failures.map(blame), failedBefore };
-}
-
-/** An invalid line or a crash blocks the plan, whatever brought it. Other errors may come from being offline. */
-function withoutOldVersion(outcome: PlanOutcome): Difference {
-  const { changes, failures } = compare(undefined, outcome);
-  return {
-    changes: changes.map((change) => ({ ...change, doubt: change.doubt ?? NO_OLD_VERSION })),
-    failures: failures.filter(({ kind }) => kind !== 'error'),
-    failedBefore: failures.filter(({ kind }) => kind === 'error'),
-  };
 }

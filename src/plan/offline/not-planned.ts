@@ -21,7 +21,7 @@ const variables = (names: readonly string[]): string => `variable${names.length 
 export const wholeRoot = (excuse: Excuse): NotPlanned => ({ ...excuse, addresses: [] });
 
 export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }: Leftovers): NotPlanned[] {
-  const { unsetVariables, reached, changes, failures, isOk } = outcome;
+  const { unsetVariables, reached, changes, failures } = outcome;
   const skipped: Skipped[] = [
     ...(outcome.skipped ?? []),
     ...failedBefore.map(failedAnyway),
@@ -41,7 +41,7 @@ export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }:
       reason: `no value is set for the ${variables(unsetVariables)}, so the configuration was only validated`,
       remedy: 'Give the values with --var, --var-file or TF_VAR_NAME.',
     });
-  } else if (!isOk) {
+  } else {
     const named = new Set([...skipped, ...failures].flatMap(({ address }) => address));
     const unreached = state.resources
       .filter(({ mode }) => mode === 'managed')

@@ -11,6 +11,7 @@ import { describeFailure, Observer, withoutRepeats } from '../observe';
 import { type Change, type Excuse, type Failure, type PlanOutcome, withoutKeys } from '../outcome';
 import { isAboutSchema, nameIn } from '../own-diagnostics';
 import { Places, providerAddress } from '../places';
+import type { CallFailed } from '../proxy/crashes';
 import { type ProxiedProvider, startProxy } from '../proxy/proxy';
 import { type CliDiagnostic, type PlanRun, runPlan, runValidate } from '../proxy/run-plan';
 import { offlineAnswers } from './answers';
@@ -39,7 +40,6 @@ export interface OfflineOutcome extends PlanOutcome {
   readonly unsetVariables: readonly string[];
   /** The addresses, old and new, of all that Terraform came to. */
   readonly reached: ReadonlySet<string>;
-  readonly isOk: boolean;
 }
 
 export async function planOffline(settings: OfflinePlanSettings): Promise<OfflineOutcome> {
@@ -64,17 +64,12 @@ export async function planOffline(settings: OfflinePlanSettings): Promise<Offlin
         mended.push(...outcome.failures.filter(({ kind, endsPlan }) => kind === 'invalid' && endsPlan));
         continue;
       }
-      const crashes = [...leases].flatMap(([provider, { pool }]) =>
-        pool.unattributed
-          .filter((crash) => !knownCrashes.has(crash))
-          .map((crash) => ({ ...describeFailure(crash, {}), provider, address: providerAddress(provider) })),
-      );
+      const crashes = [...leases].flatMap(([provider, lease]) => strayCrashes(provider, lease, knownCrashes));
       const moved = run.changes.flatMap(({ address, previousAddress = address }) => [address, previousAddress]);
       return {
         ...withMended({ ...outcome, failures: [...outcome.failures, ...crashes] }, mended),
         unsetVariables,
         reached: new Set([...run.refreshed, ...moved]),
-        isOk: run.isOk,
       };
     }
   } finally {
@@ -109,6 +104,18 @@ async function runThroughProxy(
   } finally {
     proxy.close();
   }
+}
+
+/** Crashes that no call was convicted of. While another root shares the processes, one of its calls still may be. */
+function strayCrashes(provider: Provider, { pool, isShared }: Lease, known: ReadonlySet<CallFailed>): Failure[] {
+  const crashes = isShared() ? [] : pool.unattributed.filter((crash) => !known.has(crash));
+  return crashes.map((crash) => ({
+    // Nobody knows what it was sent, so every word of its message counts as a value.
+    ...describeFailure(crash, [crash.output]),
+    provider,
+    address: providerAddress(provider),
+    detail: 'No single instance brings it about.',
+  }));
 }
 
 /** Some of Terraform's own errors come only from being offline. */

@@ -7,7 +7,7 @@ import type { Call } from '../proxy/proxy';
 import { isNull, unchanged } from '../proxy/stand-ins';
 import { EXCUSES } from './excuses';
 import { fillIn } from './fill-in';
-import { attemptCall, noteFailure, type OfflineProvider } from './offline-provider';
+import { type Attempt, attemptCall, noteFailure, type OfflineProvider } from './offline-provider';
 
 type Reply = Replies['PlanResourceChange'];
 
@@ -51,9 +51,13 @@ export async function planChange(
   const newAttributes = stored.newAttributes(request.type, members);
   const filled = fillIn(prior, planned, members, newAttributes);
   if (isSameValue(filled, prior, type)) return asFirm(first.reply, changed);
-  const proposed = fillIn(decode(request.proposed), planned, members, newAttributes);
-  const again = { ...request, prior: encodeValue(filled, type), proposed: encodeValue(proposed, type) };
-  const { reply } = await attemptCall(offline, call, again);
+  const planAgain = (): Promise<Attempt<'PlanResourceChange'>> => {
+    const proposed = fillIn(decode(request.proposed), planned, members, newAttributes);
+    const again = { ...request, prior: encodeValue(filled, type), proposed: encodeValue(proposed, type) };
+    return attemptCall(offline, call, again);
+  };
+  // Where nothing but the new attributes changed, there is nothing left to ask.
+  const reply = isSameValue(filled, planned, type) ? undefined : (await planAgain()).reply;
   const firm =
     reply &&
     changedAttributes(members, { prior: filled, planned: decode(reply.planned), config }, reply.requiresReplace);

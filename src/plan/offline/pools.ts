@@ -10,12 +10,16 @@ import { ProviderPool } from '../proxy/pool';
 const MOST_SETTINGS = 6;
 /** A search for a clear release goes through many versions. Only those of one provider that were used last keep running. */
 const MOST_VERSIONS = 3;
+/** Each instance that a provider crashes on costs a start or two. Those beyond this are listed as not planned. */
+const MOST_RESTARTS = 200;
 
 export interface Lease {
   readonly pool: ProviderPool;
   readonly standIn: StandIn;
   /** A digest of each provider block that the pool has been configured with. */
   readonly settings: Set<string>;
+  /** Whether another root is using the same processes. */
+  isShared(): boolean;
   release(): void;
 }
 
@@ -54,7 +58,7 @@ export class Pools {
     const release = (): void => {
       if (--entry.users === 0 && this.shared.get(binary) !== entry) void stop(entry);
     };
-    return { ...(await entry.opened), settings: entry.settings, release };
+    return { ...(await entry.opened), settings: entry.settings, isShared: () => entry.users > 1, release };
   }
 
   close(): void {
@@ -76,6 +80,7 @@ export class Pools {
       build: { name, binary, cache: this.cache },
       isolation,
       seconds: this.seconds,
+      mostRestarts: MOST_RESTARTS,
     });
     this.closers.add(() => pool.stop());
     pool.warmUp();
