@@ -44,7 +44,8 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
   let input: Promise<Buffer> | undefined;
   const rules = [...(await configuredRuleFolders(options.config)), ...(options.rules ?? [])];
   const once = { ...options, rules, input: options.input && (() => (input ??= options.input?.() as Promise<Buffer>)) };
-  for (const match of matchRules(await (await Catalogue.open(rules)).all(), facts)) {
+  const matched = matchRules(await (await Catalogue.open(rules)).all(), facts);
+  for (const match of matched) {
     const found = await findingsOf(match, once).catch((error: Error) => {
       if (!(error instanceof DoctorError)) throw error;
       errors.add(error.message);
@@ -55,7 +56,7 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
   // Where rules share a signature, the state tells which it is.
   if (options.state) matches.sort((a, b) => Number(b.addresses.length > 0) - Number(a.addresses.length > 0));
   const commands = nextCommands(facts, options.state);
-  const problems = problemsOf(facts, commands);
+  const problems = problemsOf(facts, matched, commands);
   const command = problems[0]?.phase === 'upgrade' ? commands.replay : commands.plan;
   return { problems, matches, log: summaryOf(facts, command), ...(errors.size > 0 && { errors: [...errors] }) };
 }

@@ -5,7 +5,7 @@ import type { RuleInfo } from '../rules/rule';
 import { remember, unique } from '../support/collections';
 import type { Version } from '../terraform/version';
 import type { LogFacts } from './log-facts';
-import { squash } from './logged-errors';
+import { type LoggedError, squash } from './logged-errors';
 
 export interface LogMatch {
   readonly rule: RuleInfo;
@@ -16,6 +16,8 @@ export interface LogMatch {
   readonly isInRange: boolean;
   /** The instances that the log itself blames. */
   readonly addresses: readonly string[];
+  /** The errors that hold one of the rule's signatures. */
+  readonly errors: readonly LoggedError[];
 }
 
 const typeOf = (source: string): string => source.split('/').at(-1) as string;
@@ -58,5 +60,5 @@ function matchRule(
   const score = support * 1000 + Math.max(...signatures.map((texts) => texts.join('').length));
   const replaced = rule.effect === 'replace' ? facts.replacements.filter(({ type }) => isOwnType(type)) : [];
   const addresses = unique([...own, ...replaced].map(({ address }) => address as string));
-  return { rule, provider, version, isInRange, addresses, score };
+  return { rule, provider, version, isInRange, addresses, errors, score };
 }

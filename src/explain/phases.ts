@@ -1,6 +1,8 @@
 // In which phase of a run a failure happened.
+import type { RuleInfo } from '../rules/rule';
+import { ERROR_KINDS, type ErrorKind } from './error-titles';
 import type { Phase } from './explanation';
-import type { LoggedError } from './logged-errors';
+import { type LoggedError, squash } from './logged-errors';
 
 const CALLS: readonly [RegExp, Phase][] = [
   [/^(Get|Stop)/, 'init'],
@@ -15,71 +17,64 @@ const CALLS: readonly [RegExp, Phase][] = [
 export const phaseOfCall = (call: string | undefined): Phase | undefined =>
   CALLS.find(([pattern]) => call && pattern.test(call))?.[1];
 
-/** For a stack that was cut short, or is of another goroutine: the names that providers give their functions. */
-const FRAMES: readonly [RegExp, Phase][] = [
-  [/upgrade(?<!WithoutUpgrade)|migrate/i, 'upgrade'],
+/** For a stack that was cut short, or is of another goroutine: the names that providers and SDKs give their functions. */
+const FUNCTIONS: readonly [RegExp, Phase][] = [
+  [/StateUpgrade|Upgrade(Resource|JSON|Flatmap)?State|UpgradeV\d|MigrateState|StateV\d+ToV\d/i, 'upgrade'],
   [/(Create|Update|Delete|\.Apply|\.create|\.update|\.delete)(Context)?[ .]/, 'apply'],
   [/Diff[ .]|ModifyPlan|PlanModify/, 'plan'],
-  [/Read(Context)?[ .]|\.read |Refresh/, 'refresh'],
-  [/[cC]onfigure/, 'configure'],
+  [/Read(Context)?[ .]|\.read |\.Refresh(WithoutUpgrade)? /, 'refresh'],
+  [/[cC]onfigure(Provider|Context)?[ .]/, 'configure'],
   [/[vV]alidate/, 'validate'],
 ];
 
+/** The outermost function decides, since a create ends with a read, and a read may validate. */
 export const phaseOfFrames = (frames: readonly string[]): Phase | undefined =>
-  FRAMES.find(([pattern]) => frames.some((frame) => pattern.test(frame)))?.[1];
+  frames.flatMap((frame) => FUNCTIONS.find(([name]) => name.test(frame.replace(/ \(.*/, ' ')))?.[1] ?? []).at(-1);
 
-/** Terraform's own errors and those of the providers' SDKs, without white space. The first that fits counts. */
-const ERRORS: readonly [RegExp, Phase, summary: string][] = [
-  [/^(Error(acquiring|releasing)thestatelock|lockingstate)/, 'lock', 'The state is locked'],
-  [
-    /^(Inconsistentdependencylockfile|Requiredplugins|Failedto(query|install|resolve)\w*provider|Incompatibleprovider|Modulenotinstalled|Modulesourcehaschanged|Moduleversionrequirements|Failedtodownloadmodule|Backend(initializationrequired|configurationchanged)|Initializationrequired|Couldnot(loadplugin|retrievethelist)|Failedtoloadpluginschemas|Unsupported(Terraform|OpenTofu)Coreversion|Missingrequiredprovider|Unavailableprovider|Failedtogetexistingworkspaces)/i,
-    'init',
-    'The root is not initialised for these versions',
-  ],
-  [
-    /^((Error)?(loading|refreshing)(the)?state|Failedto(load|read|refresh|decode|parse)(the)?state|Unsupportedstatefile|Invalid\w{0,40}instate|Duplicateresourceinstanceinstate|Invalidlegacyprovideraddress|Providerconfigurationnotpresent|Invalidproviderconfigurationaddress)/i,
-    'load',
-    'Terraform cannot load the state',
-  ],
-  [/^Resourceinstancemanagedbynewerprovider/, 'upgrade', 'A newer provider wrote this instance'],
-  [
-    /^(UnabletoUpgradeResource|UnabletoReadPreviouslySaved|Failedtounmarshalpriorstate|Failedtodecode(resource|identity|prior)|Invalidresourceinstancedata|Invalidresourcestateupgrade|noschemaavailablefor|UpgradedStateMissing)|^.{0,80}(upgrad|migrat)\w{0,20}state|Upgrade(Resource)?State/i,
-    'upgrade',
-    'The provider cannot read the stored instance',
-  ],
-  [
-    /^(Invalidproviderconfiguration|Novalidcredentialsources|(Error)?configuring|buildingAzureRMClient)/i,
-    'configure',
-    'The provider cannot be configured',
-  ],
-  [
-    /^(Unsupported(argument|blocktype|attribute)|Missing(requiredargument|ConfigurationforRequired)|Invalid(resourcetype|datasource|orunknownkey|combination|Attribute|Configuration|value|reference|functionargument|expression|blockdefinition)|Incorrectattributevaluetype|Conflictingconfiguration|Insufficient|Toomany|Valueforunconfigurable|Referencetoundeclared|Novalueforrequiredvariable|Argumentorblock|Unclosedconfiguration|Duplicate|Cycle:|expected)/i,
-    'validate',
-    'The configuration is not valid',
-  ],
-  [
-    /^Providerproduced(inconsistent(result|final)|invalidobjectafterapply)/,
-    'apply',
-    'The provider contradicted its own plan',
-  ],
-  [/^(Failedto(save|persist)state|Savedplanisstale)/, 'apply', 'The apply could not be finished'],
-  [
-    /^(Providerproducedinvalidplan|Instancecannotbedestroyed|Invalid(count|for_each)argument|Resource(pre|post)condition)/,
-    'plan',
-    'The plan cannot be made',
-  ],
-  [/^(Error)?:?(creating|updating|deleting|modifying|waitingfor)/i, 'apply', 'The provider could not make a change'],
-  [
-    /^(Error)?:?(reading|retrieving|listing|describing|refreshing)/i,
-    'refresh',
-    'The provider could not read an object',
-  ],
-];
+/** A rule has no field for its phase, but its message says which part of the provider fails. */
+export function phaseOfRule({ kind, message }: RuleInfo): Phase | undefined {
+  if (kind === 'core') return 'load';
+  if (/\brefresh/.test(message)) return 'refresh';
+  return /\bupgrader\b/.test(message) ? 'upgrade' : undefined;
+}
 
-export function classify({ squashed, address, type }: LoggedError): { phase: Phase; summary: string } {
-  const [, phase, summary] = ERRORS.find(([pattern]) => pattern.test(squashed)) ?? [];
-  if (phase && summary) return { phase, summary };
-  if (address && !type) return { phase: 'configure', summary: 'The provider cannot be configured' };
+const comparable = (text: string): string =>
+  squash(text)
+    .toLowerCase()
+    .replace(/^(error:?)+/, '');
+
+const TITLES = ERROR_KINDS.flatMap(({ titles, ...kind }) =>
+  titles
+    .trim()
+    .split('\n')
+    .map((title) => ({ start: comparable(title), kind })),
+).sort((a, b) => b.start.length - a.start.length);
+
+function kindOfTitle(text: string): ErrorKind | undefined {
+  const title = comparable(text.slice(0, 200));
+  return TITLES.find(({ start }) => title.startsWith(start))?.kind;
+}
+
+/** The local backend reads the state as it locks it, and reports a broken state as a failure to lock. */
+const BROKEN_STATE = /Unsupportedstatefileformat|instate:|statesnapshotwascreatedby/;
+/** Providers have their own words for a failed upgrade. */
+const FAILED_UPGRADE =
+  /^.{0,80}((upgrad|migrat)(e|ing)(the|resource)?state|state(upgrade|migration))|UpgradeResourceState|missingexpected[[{]/i;
+
+export function classify({ squashed, address, type, call }: LoggedError): ErrorKind {
+  const titled = kindOfTitle(squashed);
+  if (titled?.phase === 'lock' && BROKEN_STATE.test(squashed))
+    return { phase: 'load', summary: 'Terraform cannot load the state' };
+  // A provider may read or create things as it signs in.
+  if (address && !type && titled?.phase !== 'validate')
+    return { phase: 'configure', summary: 'The provider cannot be configured' };
+  if (titled) return titled;
+  const phase = phaseOfCall(call);
+  if (phase) return { phase, summary: 'A call to the provider failed' };
+  if (FAILED_UPGRADE.test(squashed))
+    return { phase: 'upgrade', summary: 'The provider cannot read the stored instance' };
   if (address?.includes(`data.${type}.`)) return { phase: 'refresh', summary: 'A data source failed' };
+  if (/^provider\.[\w-]+:nosuitableversion/.test(squashed))
+    return { phase: 'init', summary: 'A provider is not installed' };
   return { phase: 'unknown', summary: 'An error of the provider or of Terraform' };
 }

@@ -1,10 +1,6 @@
 // Reads what Go prints when a program panics.
 
-export interface Panic {
-  /** The panic's own message, which may quote anything. */
-  readonly message: string;
-  /** The message of a runtime error, without its numbers. Undefined for one that the program made up. */
-  readonly kind: string | undefined;
+export interface Stack {
   /** The panicking goroutine's functions, as `package.Function (file.go:12)`, from the provider's own innermost one. */
   readonly frames: readonly string[];
   /** The call of the plugin protocol that was under way, if the stack shows it. */
@@ -13,36 +9,61 @@ export interface Panic {
   readonly isCli: boolean;
 }
 
+export interface Panic extends Stack {
+  /** The panic's own message, which may quote anything. */
+  readonly message: string;
+  /** The message of a runtime error, without its numbers. Undefined for one that the program made up. */
+  readonly kind: string | undefined;
+}
+
 const RUNTIME_ERRORS = [
-  /^interface conversion: [\w.*[\]{} /]+ is [\w.*[\]{} /]+, not [\w.*[\]{}/]+( \{\})?/,
+  /^interface conversion: [\w.*[\]{} /]{1,200} is [\w.*[\]{} /]{1,200}, not [\w.*[\]{}/]{1,200}( \{\})?/,
   /nil pointer dereference/,
   /(index|slice bounds) out of range/,
   /^assignment to entry in nil map/,
-  /^(stack overflow|concurrent map \w+)/,
+  /^concurrent map (writes|(read|iteration) and map write)/,
+  /^(send on|close of) (closed|nil) channel/,
+  /^stack overflow/,
+  /(?<=^(runtime: )?)out of memory/,
   /integer divide by zero/,
 ];
 
 const CALL =
-  /(?:_Provider_|\(\*(?:GRPCProvider|GRPCProviderServer|RawProviderServer|[sS]erver|muxServer)\)\.)((?:Read|Plan|Apply|Upgrade|Validate|Import|Move|Open|Call|Configure|Prepare|Get)[A-Za-z]*)/;
-const CLI_FRAME = /\/(?:terraform|opentofu)\/(?:internal\/)?(?:terraform|tofu|dag|command|backend|plugin6?|states)\b/;
+  /(?:_Provider_|\(\*(?:GRPCProvider|GRPCProviderServer|RawProviderServer|[sS]erver|muxServer)\)\.)((?:Read|Plan|Apply|Upgrade|Validate|Import|Move|Open|Call|Configure|Prepare)[A-Za-z]*|Get(?:Provider|ResourceIdentity)?Schemas?)/;
+const CLI_FRAME = /\/(?:terraform|opentofu)\/(?:internal|terraform|dag|command|backend|plugin|states)\b/;
 const SERVER_FRAME = /grpc\.\(\*Server\)|\/helper\/|terraform-plugin-|terraform-provider-/;
-const PROVIDER_FRAME = /terraform-provider-(?!.*\/vendor\/)|^main\./;
+const GOROUTINE = /goroutine \d+ [^[\n]{0,80}\[([^\n]{1,80}?)\]:/;
+const RUNTIME_FRAME = /^(runtime[./]|internal\/)/;
 /** These only pass on another function's failure, as a panic. */
-const MUST_HELPER = /\.[mM]ust\w*(\[.*\])?$/;
+const MUST_HELPER = /\.[mM]ust\w*(\[\.\.\.\])?$/;
 
 export function parsePanic(output: string): Panic | undefined {
   const found = /\b(?:panic|fatal error): (.*)/.exec(output);
   if (!found) return undefined;
   const message = found[1] as string;
-  const goroutine = output.slice(found.index).split(/goroutine \d+.* \[.*\]:/, 2)[1] ?? '';
-  const stack = [...goroutine.matchAll(/^\s*(\S+)\([^()\n]*\)\s+\S*?([\w.-]+\.go:\d+)/gm)]
-    .map(([, name = '', place]) => ({ name, place }))
-    .filter(({ name }) => !/^(runtime\.|panic$)/.test(name) && !MUST_HELPER.test(name));
-  const firstOwn = stack.findIndex(({ name }) => PROVIDER_FRAME.test(name));
+  const [, , goroutine = ''] = output.slice(found.index).split(GOROUTINE, 3);
+  return { message, kind: kindOfPanic(message), ...stackOf(goroutine) };
+}
+
+export const kindOfPanic = (message: string): string | undefined =>
+  RUNTIME_ERRORS.flatMap((pattern) => pattern.exec(message)?.[0] ?? [])[0];
+
+/** For a trace that has lost its start. A goroutine that only waits is not the one that panicked. */
+export function parseHeadlessStack(output: string): Stack {
+  const [start = '', state, goroutine = ''] = output.split(GOROUTINE, 3);
+  const first = stackOf(start);
+  return first.frames.length === 0 && state?.startsWith('running') ? stackOf(goroutine) : first;
+}
+
+function stackOf(goroutine: string): Stack {
+  const all = functionsIn(goroutine);
+  // What stands above `panic` only handled it, or raised it again.
+  const stack = all
+    .slice(all.findLastIndex(({ name }) => name === 'panic') + 1)
+    .filter(({ name }) => !RUNTIME_FRAME.test(name) && !MUST_HELPER.test(name));
+  const firstOwn = stack.findIndex(({ name }) => isProviders(name));
   const isCli = stack.some(({ name }) => CLI_FRAME.test(name)) && !stack.some(({ name }) => SERVER_FRAME.test(name));
   return {
-    message,
-    kind: RUNTIME_ERRORS.flatMap((pattern) => pattern.exec(message)?.[0] ?? [])[0],
     frames: stack
       .slice(isCli ? 0 : Math.max(0, firstOwn))
       .map(({ name, place }) => `${name.slice(name.replace(/\[.*/, '').lastIndexOf('/') + 1)} (${place})`),
@@ -50,4 +71,17 @@ export function parsePanic(output: string): Panic | undefined {
     call: stack.flatMap(({ name }) => CALL.exec(name)?.[1] ?? []).at(-1),
     isCli,
   };
+}
+
+const isProviders = (name: string): boolean =>
+  name.startsWith('main.') || (name.includes('terraform-provider-') && !name.includes('/vendor/'));
+
+/** Each function takes two lines: its name with the arguments, and its place. */
+function functionsIn(goroutine: string): { name: string; place: string }[] {
+  const lines = goroutine.split('\n').flatMap((line) => line.trim() || []);
+  return lines.flatMap((line, at) => {
+    const name = /^(\S{1,400})\([^()]*\)$/.exec(line)?.[1];
+    const place = name && /(?:^|[/\\])([\w.-]{1,200}\.go:\d+)/.exec(lines[at + 1] ?? '')?.[1];
+    return name && place ? { name, place } : [];
+  });
 }
