@@ -4,17 +4,16 @@ import { oneLine } from '../support/quote';
 import { changeLines, summaryOf } from './changes';
 import { lookOf, print, readInput } from './console';
 import { tuneEngineFor } from './engine';
+import { withExamples } from './examples';
 import { withAccessFlags } from './flags/access';
 
 type DiffFlags = Omit<DiffOptions, 'old'> & { readonly state?: string; readonly format: 'text' | 'json' };
 
-const EXAMPLES = `
-Exit status: 0 they hold the same, 2 they differ, 1 could not run.
-
-Examples:
-  tfdoctor diff terraform.tfstate.backup     what the last apply changed
-  tfdoctor diff envs/staging envs/prod       two roots
-  tfdoctor diff version:ID envs/prod         a version that \`restore --list\` shows, and the state now`;
+const EXAMPLES = [
+  'tfdoctor diff terraform.tfstate.backup  # what the last apply changed',
+  'tfdoctor diff envs/staging envs/prod    # two roots',
+  'tfdoctor diff version:ID envs/prod      # an earlier version, named as by restore --list',
+];
 
 export function defineDiff(command: Command): void {
   command
@@ -22,7 +21,8 @@ export function defineDiff(command: Command): void {
     .argument('[new]', 'likewise (default: .)')
     .option('--state <target>', 'the root whose versions or backups are named (default: the one compared, or .)')
     .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
-    .addHelpText('after', EXAMPLES);
+    .addHelpText('after', '\nExit status: 0 they hold the same, 2 they differ, 1 could not run.');
+  withExamples(command, EXAMPLES);
   withAccessFlags(command).action(async (old: string, newer: string | undefined, flags: DiffFlags) => {
     const options = { ...flags, old, new: newer, target: flags.state, input: readInput, onRead: tuneEngineFor };
     const result = await diff(options);

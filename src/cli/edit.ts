@@ -9,6 +9,7 @@ import { changeLines } from './changes';
 import { complain, hasTerminal, lookOf, print, showProgress, tell } from './console';
 import { chosenEditor, editInEditor } from './editor';
 import { tuneEngineFor } from './engine';
+import { withExamples } from './examples';
 import { withAccessFlags, withWriteFlags } from './flags/access';
 import { withDepthFlags } from './flags/depth';
 import { repeatable } from './flags/values';
@@ -21,17 +22,17 @@ interface EditFlags extends Omit<EditOptions, 'address'> {
   readonly pluginDir?: string[];
 }
 
-const EXAMPLES = `
-Examples:
-  tfdoctor edit aws_instance.web --set 'tags.Name="web"' --unset 'ports[0]'
-  tfdoctor edit aws_db_instance.main --state envs/prod --set-file password=secret.txt --replay
-  tfdoctor edit 'module.app.helm_release.main["eu"]'     opens it in $EDITOR`;
+const EXAMPLES = [
+  `tfdoctor edit aws_instance.web --set 'tags.Name="web"' --unset 'ports[0]'`,
+  'tfdoctor edit aws_db_instance.main --state envs/prod --set-file password=secret.txt --replay',
+  `tfdoctor edit 'aws_instance.web["eu"]'  # opens it in $EDITOR`,
+];
 
 export function defineEdit(command: Command): void {
   // One list for the three options, because their order matters.
   const given: [option: string, argument: string][] = [];
   const collect = (option: string) => (argument: string) => given.push([option, argument]);
-  command
+  withExamples(command, EXAMPLES)
     .argument('<address>', 'one instance, or a resource for all of its instances')
     .option('--set <path=json>', 'set a value; repeatable', collect('--set'))
     .option(
@@ -50,9 +51,9 @@ export function defineEdit(command: Command): void {
     .option('--provider <source@version>', 'the version to judge; repeatable (default: the lock file)', repeatable)
     .option('--rules <dir>', 'your own rules; repeatable', repeatable)
     .option('--config <file>', 'default: the nearest .tfdoctor.yaml');
-  withAccessFlags(withDepthFlags(command))
-    .addHelpText('after', EXAMPLES)
-    .action((address: string, flags: EditFlags) => run(address, given.map(changeOf), flags));
+  withAccessFlags(withDepthFlags(command)).action((address: string, flags: EditFlags) =>
+    run(address, given.map(changeOf), flags),
+  );
   command.options.find(({ long }) => long === '--find-release')?.hideHelp();
 }
 

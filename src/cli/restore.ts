@@ -9,17 +9,18 @@ import { oneLine } from '../support/quote';
 import { count } from '../support/words';
 import { changeLines } from './changes';
 import { complain, hasTerminal, lookOf, print, tell } from './console';
+import { withExamples } from './examples';
 import { withAccessFlags, withWriteFlags } from './flags/access';
 import { withSelectionFlags } from './flags/selection';
 import { recordWrite, unlessStopping } from './signals';
 
 type RestoreFlags = ManyStatesOptions & RestoreChoice & Partial<Record<'list' | 'yes' | 'dryRun', boolean>>;
 
-const EXAMPLES = `
-Examples:
-  tfdoctor restore                                      undo the last repair
-  tfdoctor restore --list                               show every earlier version
-  tfdoctor restore --address module.db --backup NAME    bring one module back from one of them`;
+const EXAMPLES = [
+  'tfdoctor restore                                    # undoes the last repair',
+  'tfdoctor restore --list                             # shows every earlier version',
+  'tfdoctor restore --address module.db --backup NAME  # brings one module back from one of them',
+];
 
 const ORIGINS: Record<Origin, string> = {
   repair: 'before a repair',
@@ -30,15 +31,14 @@ const ORIGINS: Record<Origin, string> = {
 };
 
 export function defineRestore(command: Command): void {
-  command
+  withExamples(command, EXAMPLES)
     .argument('[target...]', "state files or root modules' directories (default: .)")
     .option('--list', "list our backups, Terraform's own and the backend's versions, newest first")
     .option('--backup <name>', 'a file, or a name from --list (default: the backup of the last repair)')
     .option('--address <address>', 'bring back only this instance, resource or module')
     .option('--yes', 'do not ask')
     .option('--dry-run', 'show what would change, and write nothing')
-    .option('--force', 'go ahead although this overwrites what was written since')
-    .addHelpText('after', EXAMPLES);
+    .option('--force', 'go ahead although this overwrites what was written since');
   withSelectionFlags(withAccessFlags(withWriteFlags(command)))
     .option('--config <file>', 'default: the nearest .tfdoctor.yaml')
     .action((targets: string[], flags: RestoreFlags) => (flags.list ? list : putBack)({ ...flags, targets }));

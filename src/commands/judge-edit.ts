@@ -33,7 +33,10 @@ export async function judgeEdit(
   const unmet = examiner.choices.find((choice) => !result.providers.some((inUse) => choice.names(inUse.provider)));
   if (unmet) throw new DoctorError(`nothing in ${target.store.source} names the provider in ${unmet.text}.`);
 
-  const serious = result.findings.filter(({ finding }) => finding.severity !== 'info');
+  // The rules of another provider do not read the edited instances.
+  const isConcerned = ({ rule, provider: owner }: TracedFinding): boolean =>
+    rule.kind !== 'provider' || (owner !== undefined && provider !== undefined && isSameProvider(owner, provider));
+  const serious = result.findings.filter((traced) => traced.finding.severity !== 'info' && isConcerned(traced));
   const needsEarlier = serious.length > 0 || (result.replacedOrDestroyed?.size ?? 0) > 0;
   const earlier = needsEarlier ? await examiner.examine(before, context, isWanted) : result;
   const known = new Set(earlier.findings.map(severityKey));

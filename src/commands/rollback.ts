@@ -45,23 +45,24 @@ export class RollbackDepth implements Depth {
     const known = this.known.get(context) ?? new Map<string, Rollback>();
     this.known.set(context, known);
     const unknown = instances.filter((instance) => !known.has(keyOf(instance)));
-    const notices = [...(examination.notices ?? [])];
+    const problems: string[] = [];
     try {
       if (unknown.length > 0) {
         const history = await (await import('../repair/history')).historyOfStore(context.store);
         const { findRollbacks } = await import('../repair/rollback');
         const found = await findRollbacks(state, unknown, history, this.judgeOf(unknown, context));
         for (const [instance, rollback] of found) known.set(keyOf(instance), rollback);
-        notices.push(...history.problems);
+        problems.push(...history.problems);
       }
     } catch (error) {
       if (!(error instanceof DoctorError)) throw error;
-      notices.push(error.message);
+      problems.push(error.message);
     }
     const rollbackOf = (instance: Instance): Rollback =>
       remember(known, keyOf(instance), () => ({ whyNot: 'the history could not be read' }));
     const offered = findings.map((one) => (wantsRollback(one) ? withRollback(one, rollbackOf(one.subject)) : one));
-    return { ...examination, findings: offered, notices };
+    const notices = problems.map((problem) => `The search for a rollback was not complete: ${problem}`);
+    return { ...examination, findings: offered, notices: [...(examination.notices ?? []), ...notices] };
   }
 
   close(): void {

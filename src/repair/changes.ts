@@ -1,5 +1,13 @@
 // Compares two states by address and attribute. The result holds no stored value.
-import { type Difference, differences, isSpelledAlike, membersOf, type Value, valueIn } from '../state/differences';
+import {
+  type Difference,
+  differences,
+  hasSameBytes,
+  isSpelledAlike,
+  membersOf,
+  type Value,
+  valueIn,
+} from '../state/differences';
 import { encodeJson } from '../state/edits';
 import { foldKey } from '../state/fields';
 import { parseSpan } from '../state/json-spans';
@@ -29,9 +37,10 @@ const OTHER_FIELDS = ['index_key', 'deposed', 'attributes', 'provider'];
 
 /** In order of address. */
 export function compareStates(from: State, to: State): StateChange[] {
-  const unmatched = groupBy(instancesOf(from), objectName);
+  const [older, newer] = withoutCommonEnds(from, to);
+  const unmatched = groupBy(instancesOf(older), objectName);
   const changes = compareOutputs(from, to);
-  for (const instance of instancesOf(to)) {
+  for (const instance of instancesOf(newer)) {
     const change = compareInstances(unmatched.get(objectName(instance))?.shift(), instance);
     if (change) changes.push(change);
   }
@@ -39,6 +48,20 @@ export function compareStates(from: State, to: State): StateChange[] {
     for (const { address, deposed } of instances) changes.push({ address, deposed, change: 'removed', ...NO_DETAIL });
   }
   return changes.sort((a, b) => Number(a.address > b.address) - Number(a.address < b.address));
+}
+
+type Resources = Pick<State, 'resources'>;
+
+/** Leaves out the resources at the start and at the end whose bytes are the same. After an edit, that is all but one. */
+function withoutCommonEnds(from: State, to: State): [Resources, Resources] {
+  const isSameAt = (index: number): boolean =>
+    hasSameBytes(valueIn(from.bytes, from.resources.at(index)), valueIn(to.bytes, to.resources.at(index)));
+  const most = Math.min(from.resources.length, to.resources.length);
+  let [head, tail] = [0, 0];
+  while (head < most && isSameAt(head)) head++;
+  while (head + tail < most && isSameAt(-tail - 1)) tail++;
+  const middleOf = ({ resources }: State): Resources => ({ resources: resources.slice(head, resources.length - tail) });
+  return [middleOf(from), middleOf(to)];
 }
 
 export function compareInstances(before: Instance | undefined, after: Instance): StateChange | undefined {
@@ -50,7 +73,7 @@ export function compareInstances(before: Instance | undefined, after: Instance):
 
   const redactor = new Redactor([before, after]);
   const attributes = differences(attributesOf(before), attributesOf(after), redactor.opens, ['attributes']);
-  const fields = differentFields(was, is);
+  const fields = hasSameFrame(before, after) ? [] : differentFields(was, is);
   if (!isSameProvider) fields.push({ path: ['provider'], before: providerValue(before), after: providerValue(after) });
   if (attributes.length + fields.length === 0) return undefined;
   return {
@@ -65,6 +88,13 @@ export function compareInstances(before: Instance | undefined, after: Instance):
 
 const attributesOf = ({ bytes, attributesSpan }: Instance): Value | undefined =>
   attributesSpan && valueIn(bytes, attributesSpan);
+
+/** Whether the bytes before and after the attributes are the same. */
+function hasSameFrame(a: Instance, b: Instance): boolean {
+  const head = ({ bytes, start, attributesStart }: Instance): Value => ({ bytes, start, end: attributesStart });
+  const tail = ({ bytes, attributesEnd, end }: Instance): Value => ({ bytes, start: attributesEnd, end });
+  return a.hasAttributes && b.hasAttributes && hasSameBytes(head(a), head(b)) && hasSameBytes(tail(a), tail(b));
+}
 
 const providerOf = ({ extras, resource }: Instance): string | undefined =>
   extras?.providerText ?? resource.providerText;

@@ -106,7 +106,7 @@ export interface LoadedVersion {
 }
 
 /** A bucket may keep thousands of versions, and each is a download. */
-export const MOST_VERSIONS = 100;
+const MOST_VERSIONS = 100;
 
 /**
  * The versions of one lineage that load, highest serial first. Times cannot order them, since copying a file changes

@@ -6,8 +6,9 @@ import { parseState } from '../state/parse';
 import { isDamaged, isEncrypted } from '../state/refusals';
 import { nextSerial, rewriteState } from '../state/rewrite';
 import { type Address, objectName, parseAddress } from '../state/selection';
+import { NOTHING } from '../state/splice';
 import { describeBackup, isReplacedBy } from '../store/backups';
-import type { Store } from '../store/store';
+import { type Store, Unwritten } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { listOf } from '../support/words';
 import { compareStates, type StateChange } from './changes';
@@ -75,14 +76,22 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
     ...{ source, workspace, backend, backup: saved.name, lineage, changes },
     serial: String((after ?? before).serial),
     isAlreadyRestored: !after,
-    apply: async (options = {}) =>
-      after && (await commit(savingAside, { before, after, isEarlierVersion: true }, options)).backup,
+    async apply(options = {}) {
+      try {
+        return after && (await commit(savingAside, { before, after, isEarlierVersion: true }, options)).backup;
+      } catch (error) {
+        if (bytes.length > 0 || store.file || !(error instanceof Unwritten)) throw error;
+        throw new Unwritten(`${error.message} If the state was deleted, undo that with the backend's own tools.`);
+      }
+    },
   };
 }
 
 async function readForRestore(store: Store): Promise<Buffer> {
   const bytes = await store.read();
   if (bytes) return bytes;
+  // A backend gives an empty object as "no state". If it has earlier versions, it was emptied.
+  if ((await store.earlierVersions?.())?.length) return NOTHING;
   throw new NothingToRestore(`${store.source} has no state to replace. Copy or push the backup there yourself.`);
 }
 

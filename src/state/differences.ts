@@ -1,6 +1,7 @@
 // Compares two JSON values where they lie. Layout, escapes and the order of keys do not count, and every digit does.
+import { unique } from '../support/collections';
 import type { Path } from '../support/json';
-import { BACKSLASH, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
+import { BACKSLASH, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
 import { childrenOf, parseSpan, textOf } from './json-spans';
 
 /** A value in bytes that are known to be valid JSON. */
@@ -41,20 +42,54 @@ export function differences(
   if (opener !== after.bytes[after.start] || (opener !== OPEN_ARRAY && opener !== OPEN_OBJECT)) {
     return meaningOf(before) === meaningOf(after) ? [] : whole;
   }
-  const [was, is] = [membersOf(before), membersOf(after)];
-  const found: Difference[] = [];
-  for (const step of new Set([...was.keys(), ...is.keys()])) {
-    for (const inner of differences(was.get(step), is.get(step), opens, [...path, step])) found.push(inner);
-  }
+  const found = (pairsInStep(before, after) ?? pairsByKey(before, after)).flatMap(([step, was, is]) =>
+    differences(was, is, opens, [...path, step]),
+  );
   return found.length === 0 || opens(path, opener === OPEN_ARRAY) ? found : whole;
 }
 
+type Pair = [step: string | number, before: Value | undefined, after: Value | undefined];
+
+function pairsByKey(before: Value, after: Value): Pair[] {
+  const [was, is] = [membersOf(before), membersOf(after)];
+  return unique([...was.keys(), ...is.keys()]).map((step) => [step, was.get(step), is.get(step)]);
+}
+
+/** The members that are spelled differently, if two objects have the same keys in the same order. It decodes no others. */
+function pairsInStep(before: Value, after: Value): Pair[] | undefined {
+  const [left, right] = [new JsonScanner(before.bytes, before.start), new JsonScanner(after.bytes, after.start)];
+  if (left.next !== OPEN_OBJECT || !left.enter() || !right.enter()) return undefined;
+  const pairs: Pair[] = [];
+  for (let more = true; more; ) {
+    const key = takeKey(left);
+    if (!isSpelledAlike(key, takeKey(right))) return undefined;
+    const [was, is] = [valueIn(before.bytes, left.takeValue()), valueIn(after.bytes, right.takeValue())];
+    if (!isSpelledAlike(was, is)) pairs.push([parseSpan(key.bytes, key) as string, was, is]);
+    more = left.nextMember();
+    if (more !== right.nextMember()) return undefined;
+  }
+  return pairs;
+}
+
+function takeKey(json: JsonScanner): Value {
+  const start = json.at;
+  json.skipKey();
+  return { bytes: json.bytes, start, end: json.end };
+}
+
+/** Below this length a loop is faster than a call into Node. */
+const LONG_BYTES = 100;
+
+export const hasSameBytes = (a: Value, b: Value): boolean =>
+  a.end - a.start === b.end - b.start && a.bytes.compare(b.bytes, b.start, b.end, a.start, a.end) === 0;
+
 /** The same bytes, apart from the space between tokens. This settles nearly every comparison. */
 export function isSpelledAlike(a: Value, b: Value): boolean {
-  const [left, right] = [a.bytes, b.bytes];
-  const isSameLength = a.end - a.start === b.end - b.start;
-  if (isSameLength && left.compare(right, b.start, b.end, a.start, a.end) === 0) return true;
-  let [i, j] = [a.start, b.start];
+  if (a.end - a.start > LONG_BYTES && hasSameBytes(a, b)) return true;
+  const left = a.bytes;
+  const right = b.bytes;
+  let i = a.start;
+  let j = b.start;
   while (i < a.end && j < b.end) {
     while ((left[i] as number) <= 0x20) i++;
     while ((right[j] as number) <= 0x20) j++;

@@ -7,7 +7,7 @@ export class EarlierReading {
 
   constructor(private readonly state: State) {}
 
-  /** The resource under the cursor, if it is byte for byte the one that came next before. The cursor is then past it. */
+  /** If the bytes under the cursor are those of the next earlier resource, returns it and moves the cursor past it. */
   reuse(json: JsonScanner): Resource | undefined {
     const old = this.state.resources[this.next];
     const shift = json.at - (old?.start ?? 0);

@@ -109,7 +109,7 @@ function byteOffset(bytes: Buffer, string: Span, index: number): number {
   }
 }
 
-// Counting by hand would have to copy the decoder's treatment of invalid bytes, so the decoder is asked.
+// A binary search with the decoder itself, because only it knows how many characters invalid bytes become.
 function searchOffset(bytes: Buffer, start: number, end: number, characters: number): number {
   let [low, high] = [start, end];
   while (low < high) {

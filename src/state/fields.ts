@@ -18,8 +18,8 @@ const EXPECTED: Record<string, string> = {
 };
 
 /**
- * A known field of the format, as it was last met. Objects of one kind nearly always have their keys in one order, and
- * most of their values in common, so comparing bytes with that place spares most of the scanning, decoding and checking.
+ * A known field of the format, and the place where it was last read. Objects of one kind nearly always have their keys in
+ * the same order, and share most values. So comparing bytes with that place saves most of the scanning and decoding.
  */
 export class Field {
   /** In the object that is being read. Undefined if it is absent, null or not allowed. */
@@ -39,7 +39,7 @@ export class Field {
     private readonly validate: ValidateFunction | undefined,
   ) {}
 
-  /** What the schema has against the value, if anything. */
+  /** Why the schema refuses the value, or undefined if it accepts it. */
   objection(value: Json): string | undefined {
     if (this.validate?.(value as unknown) !== false) return undefined;
     const type = String(this.validate.errors?.[0]?.params.type);

@@ -21,7 +21,7 @@ const SHORT_STRING = 48;
 
 export function parseSpan(bytes: Buffer, span: Span): Json {
   const { start, end } = span;
-  // Most that are decoded are names, which have no escapes to undo.
+  // Most values that are decoded are short names without escapes, which need no parser.
   let isPlain = bytes[start] === QUOTE && end - start <= SHORT_STRING;
   for (let at = start + 1; isPlain && at < end; at++) isPlain = bytes[at] !== BACKSLASH;
   return isPlain ? bytes.toString('utf8', start + 1, end - 1) : JSON.parse(textOf(bytes, span));

@@ -7,7 +7,7 @@ import { JsonScanner, type JsonSyntaxError, MAX_DEPTH } from './json-scanner';
 export const WRITE_MARKER = 0x21;
 
 const GO_BACK =
-  "Put back the last good copy: the .backup file beside it, or the backend's previous version. `tfdoctor restore` finds it.";
+  "Put back the last good copy. `tfdoctor restore` looks for it among the .backup files and the backend's versions.";
 
 /** For bytes that do not load: whether they were a plain version 4 state, and not encrypted or in another format. */
 export function isDamaged(bytes: Buffer): boolean {

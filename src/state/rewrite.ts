@@ -37,7 +37,7 @@ export function editedBytes(bytes: Buffer, { target, edits }: Rewrite): Buffer {
   return editObject(result, { op: 'set', path: ['sensitive_attributes'], json: encodeJson(sensitive) });
 }
 
-/** Of rewrites whose targets overlap, keeps one. The others must be worked out again on the result. */
+/** Keeps one rewrite wherever targets overlap. The others must be worked out again on the result. */
 export function withoutOverlaps<T extends Rewrite>(rewrites: readonly T[]): T[] {
   let reached = 0;
   return rewrites

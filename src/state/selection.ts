@@ -22,12 +22,16 @@ export function parseAddress(given: string): Address {
 }
 
 /** Deposed objects are included. */
-export const instancesAt = (state: State, { text }: Address): Instance[] =>
-  instancesOf(state).filter(
+export function instancesAt(state: State, { text, kind }: Address): Instance[] {
+  // Comparing names first spares spelling out every address of a large state.
+  const resources = state.resources.filter(({ name }) => kind === 'module' || text.includes(name));
+  return instancesOf({ resources }).filter(
     ({ address }) => address.startsWith(text) && ['', '.', '['].includes(address.charAt(text.length)),
   );
+}
 
-export const instancesOf = (state: State): Instance[] => state.resources.flatMap(({ instances }) => instances);
+export const instancesOf = ({ resources }: Pick<State, 'resources'>): Instance[] =>
+  resources.flatMap(({ instances }) => instances);
 
 /** Tells the objects of one state apart. */
 export const objectName = ({ address, deposed }: { address: string; deposed?: string }): string =>
