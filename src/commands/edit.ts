@@ -19,7 +19,7 @@ import { listOf } from '../support/words';
 import { type DepthOptions, openDepths } from './depths';
 import { type Examiner, type ExaminerOptions, openExaminer } from './examiner';
 import { judgeEdit } from './judge-edit';
-import { type OneStateOptions, withOneState } from './one-state';
+import { type OneStateOptions, refuseStandardInput, withOneState } from './one-state';
 import { accessOf } from './options';
 
 export interface EditOptions
@@ -66,6 +66,7 @@ export interface EditResult extends PlannedEdit {
 
 /** Changes stored values. Throws a DoctorError, with nothing written, if the edit is refused. */
 export async function edit(options: EditOptions): Promise<EditResult> {
+  refuseStandardInput(options.target);
   const address = parseAddress(options.address);
   if (address.kind === 'module') throw new DoctorError(`${address.text} is a module. Name one resource or instance.`);
   const edits = (options.changes ?? []).map(parseChange);

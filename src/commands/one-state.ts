@@ -12,6 +12,11 @@ export interface OneStateOptions extends Omit<TargetOptions, 'allWorkspaces'> {
   readonly root?: string;
 }
 
+export function refuseStandardInput(...targets: (string | undefined)[]): void {
+  if (!targets.includes('-')) return;
+  throw new DoctorError('standard input has no history and cannot be written. Name a state file or a root module.');
+}
+
 /** For the commands that work on one state. Unlike `eachRoot`, it lets a failure through. */
 export async function withOneState<T>(options: OneStateOptions, work: (target: Target) => Promise<T>): Promise<T> {
   const { target = '.', binary } = options;

@@ -7,7 +7,7 @@ import type { Target } from '../roots/target';
 import type { Backup } from '../store/backups';
 import { DoctorError } from '../support/errors';
 import { eachRoot, type PaceOptions } from './each-root';
-import { type OneStateOptions, withOneState } from './one-state';
+import { type OneStateOptions, refuseStandardInput, withOneState } from './one-state';
 import { accessOf, type TargetOptions } from './options';
 import { openScope } from './scope';
 
@@ -49,16 +49,18 @@ export interface StateHistory {
 }
 
 /** Puts an earlier version back, under the next serial. */
-export const restore = (options: RestoreOptions = {}): Promise<RestoreResult> =>
-  withOneState(options, (target) => restoreTarget(target, options));
+export async function restore(options: RestoreOptions = {}): Promise<RestoreResult> {
+  refuseStandardInput(options.target);
+  return withOneState(options, (target) => restoreTarget(target, options));
+}
 
 /** Restores each state that the options select. A failure of one does not stop the others. */
-export function restoreAll(
+export async function restoreAll(
   options: ManyStatesOptions & RestoreSteps = {},
 ): Promise<(RestoreResult | SkippedState | FailedState)[]> {
   const { backup, targets = [], recursive, changedSince, allWorkspaces, confirm, concurrency } = options;
   if (backup !== undefined && (targets.length > 1 || recursive || changedSince !== undefined || allWorkspaces)) {
-    return Promise.reject(new DoctorError('--backup belongs to one state. Name only that one.'));
+    throw new DoctorError('--backup belongs to one state. Name only that one.');
   }
   return eachState({ ...options, concurrency: confirm ? 1 : concurrency }, (target) =>
     restoreTarget(target, options).catch((error) => {
@@ -93,7 +95,8 @@ async function eachState<T>(
   options: ManyStatesOptions,
   work: (target: Target) => Promise<T>,
 ): Promise<(T | FailedState)[]> {
-  const { concurrency, onProgress } = options;
+  const { targets = [], concurrency, onProgress } = options;
+  refuseStandardInput(...targets);
   const access = accessOf(options);
   const { roots, repositories } = await openScope({ ...options, baseline: false }, access.env);
   const failed = ({ source }: { source: string }, error: string): FailedState => ({ source, error });

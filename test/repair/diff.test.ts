@@ -77,5 +77,8 @@ test('the command compares with the current root by default, and reads standard 
   const { code, stdout } = await tfdoctor(['diff', '-'], { cwd, input: holding('false') });
   expect([code, stdout]).toEqual([2, expect.stringContaining('~ acme_widget.a\n    ~ v: false -> true\n')]);
   expect((await tfdoctor(['diff', join(cwd, 'terraform.tfstate'), cwd])).code).toBe(0);
-  expect(await tfdoctor(['diff', 'gone.tfstate'], { cwd })).toMatchObject({ code: 1, stderr: /cannot read gone/ });
+  expect(await tfdoctor(['diff', 'gone.tfstate'], { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('cannot read gone'),
+  });
 });

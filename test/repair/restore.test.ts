@@ -164,3 +164,8 @@ describe('--address', () => {
     expect([root.instance().attributes.n, readFileSync(replaced, 'utf8')]).toEqual([6, root.original]);
   });
 });
+
+test('standard input is neither restored nor edited', async () => {
+  await expect(restoreAll({ targets: ['-'] })).rejects.toThrow('cannot be written');
+  await expect(repair({ target: '-' })).rejects.toThrow('cannot be written');
+});
