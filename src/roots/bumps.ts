@@ -1,5 +1,5 @@
 // Which roots resolve to other provider versions than they did at a git revision.
-import { join } from 'node:path';
+import { dirname, join, posix, relative, sep } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';
 import type { Requirement } from '../evidence/configuration/model';
 import type { Source } from '../evidence/configuration/sources';
@@ -23,21 +23,28 @@ const UNKNOWN_BASE: BeforeBump = { lockFile: undefined, moved: 'unknown' };
 
 export async function bumpedRoots(
   roots: readonly Root[],
-  { since, binary }: { readonly since: string; readonly binary?: string },
+  {
+    since,
+    binary,
+    searched,
+  }: { readonly since: string; readonly binary?: string; readonly searched: readonly string[] },
   repositories: Repositories,
   env: Environment,
 ): Promise<Root[]> {
   const trees = new Map<string, RevisionTree>();
   const bumped: Root[] = [];
+  const named = new Set(searched.map((folder) => repositories.topOf(folder)));
+  // The revision is one of the repository that was searched. A submodule has a history of its own.
+  const namedAround = (top: string | undefined): string | undefined =>
+    !top || named.has(top) ? top : dirname(top) === top ? undefined : namedAround(repositories.topOf(dirname(top)));
   for (const root of roots) {
-    const top = repositories.topOf(root.folder);
-    if (!top) throw new DoctorError(`--changed-since needs a git repository, and ${root.folder} is in none.`);
+    const ownTop = repositories.topOf(root.folder);
+    if (!ownTop) throw new DoctorError(`--changed-since needs a git repository, and ${root.folder} is in none.`);
+    const top = namedAround(ownTop) ?? ownTop;
+    const path = posix.join(relative(top, ownTop).replaceAll(sep, '/'), repositories.folderPath(root.folder));
     const tree = remember(trees, top, () => new RevisionTree(new Revision(top, since, env)));
-    const beforeBump = await compare(root, repositories.folderPath(root.folder), tree, binary).catch((error) => {
-      // A root that cannot be read on either side may have been bumped.
-      if (error instanceof DoctorError) return UNKNOWN_BASE;
-      throw error;
-    });
+    // A root that cannot be read on either side may have been bumped.
+    const beforeBump = await compare(root, path, tree, binary).catch(() => UNKNOWN_BASE);
     if (beforeBump) bumped.push({ ...root, beforeBump });
   }
   return bumped;

@@ -25,15 +25,15 @@ export function isDirectory(path: string): boolean {
 export async function findRoots(options: RootOptions, exclusions?: Exclusions): Promise<Root[]> {
   if (options.root !== undefined && !isDirectory(options.root))
     throw new DoctorError(`the root ${options.root} is not a directory.`);
-  const places = new Map<string, Root>();
+  const roots = new Map<string, Root>();
   for (const target of options.targets?.length ? options.targets : ['.']) {
     const found =
       options.recursive && isDirectory(target)
         ? await (await import('./discover')).discoverRoots(target, options.binary, exclusions)
         : [rootOf(target, options)];
-    for (const place of found) if (!places.has(resolve(place.path))) places.set(resolve(place.path), place);
+    for (const root of found) if (!roots.has(resolve(root.path))) roots.set(resolve(root.path), root);
   }
-  return [...places.values()];
+  return [...roots.values()];
 }
 
 function rootOf(path: string, { root: givenRoot, binary }: RootOptions): Root {

@@ -50,12 +50,13 @@ export async function selectRoots(
   const exclusions = recursive ? await openExclusions(options.exclude ?? [], config) : undefined;
   const found = await findRoots({ ...options, recursive }, exclusions);
   const excluded = exclusions?.count ?? 0;
+  const tops = recursive ? (options.targets?.length ? options.targets : ['.']) : found.map(({ folder }) => folder);
   const picked =
     changedSince === undefined
       ? found
       : await (await import('./bumps')).bumpedRoots(
           found,
-          { since: changedSince, binary: options.binary },
+          { since: changedSince, binary: options.binary, searched: tops },
           repositories,
           env,
         );
@@ -63,10 +64,9 @@ export async function selectRoots(
     throw new DoctorError(
       `--plan belongs to one root, and ${picked.length} are selected. Check each with its own plan.`,
     );
-  const places = shard ? picked.filter((_, at) => at % shard.count === shard.index - 1) : picked;
-  const paths = new Set(places.map(({ path }) => path));
-  const tops = recursive ? (options.targets?.length ? options.targets : ['.']) : found.map(({ folder }) => folder);
-  return { roots: places, shard, excluded, passedOver: found.filter(({ path }) => !paths.has(path)), tops };
+  const roots = shard ? picked.filter((_, at) => at % shard.count === shard.index - 1) : picked;
+  const paths = new Set(roots.map(({ path }) => path));
+  return { roots, shard, excluded, passedOver: found.filter(({ path }) => !paths.has(path)), tops };
 }
 
 /** The command line comes last, so that it can overrule the config file. */

@@ -179,3 +179,26 @@ test("a unit's pin comes from what it generates, not from a file of that name ab
   const { evidence } = await gatherEvidence(join(top, 'a'), readSharedEvidence({}));
   expect(evidence.pins).toMatchObject([{ version: { text: '2.0.4' } }]);
 });
+
+test('a root in a submodule is bumped by the repository that was searched, and costs no other its report', async () => {
+  const options = repository({ ...STATE, [LOCK]: lock('2.0.3') }, { [LOCK]: lock('2.0.4') });
+  const git = (where, ...args) =>
+    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.test', ...args], {
+      cwd: join(options.targets[0], where),
+      env: ENV,
+      stdio: 'pipe',
+    });
+  const commitInside = (version) => {
+    writeFileSync(join(options.targets[0], 'inner/.terraform.lock.hcl'), lock(version));
+    git('inner', 'add', '-A');
+    git('inner', 'commit', '-qm', version);
+  };
+  git('.', 'init', '-qb', 'other', 'inner');
+  writeFileSync(join(options.targets[0], 'inner/terraform.tfstate'), stateText([secret()]));
+  commitInside('2.0.3');
+  git('.', 'add', 'inner');
+  git('.', 'commit', '-qm', 'submodule');
+  expect((await check(options)).targets.map(errorsOf)).toEqual([[RULE]]);
+  commitInside('2.0.4');
+  expect((await check(options)).targets.map(errorsOf)).toEqual([[RULE], [RULE]]);
+});
