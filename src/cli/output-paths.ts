@@ -13,7 +13,7 @@ export function refuseOverwrite(output: string, inputs: readonly string[]): void
   const real = orElse(resolve(output), () => realpathSync(output));
   const names = [basename(output), basename(real)];
   const head = headOf(output);
-  const isReport = /"reportVersion"|"\$schema"/.test(head);
+  const isReport = /^\W*"(reportVersion|\$schema)"/.test(head);
   const isState = !isReport && /^\W*\{[\s\S]*"(lineage|terraform_version|encrypted_data|resources)"\s*:/.test(head);
   if (isState || names.some((name) => STATE_NAME.test(name))) {
     throw new DoctorError(`${output} is a state, and must not be written over. Choose another name.`);

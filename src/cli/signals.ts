@@ -1,6 +1,6 @@
 import type { Write } from '../repair/commit';
 import { describeError } from '../support/errors';
-import { stopWork } from '../support/interruption';
+import { LeftUnfinished, stopWork } from '../support/interruption';
 import { oneLine } from '../support/quote';
 import { complain, tell } from './console';
 
@@ -15,7 +15,8 @@ export const recordWrite = (write: Write): void => void writes.push(write);
 export function stop(status: number): Promise<never> {
   stopping ??= stopWork().then((errors) => {
     for (const error of errors) complain(describeError(error));
-    complain(`interrupted. ${writes.length > 0 ? 'These states were written:' : 'Nothing was written.'}`);
+    const nothing = errors.some((error) => error instanceof LeftUnfinished) ? 'Nothing else' : 'Nothing';
+    complain(`interrupted. ${writes.length > 0 ? 'These states were written:' : `${nothing} was written.`}`);
     if (writes.length > 0) tell(writes.map(({ source, backup }) => oneLine(`  ${source} (backup: ${backup})`)));
     return process.exit(status);
   });

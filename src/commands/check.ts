@@ -2,6 +2,7 @@ import type { Depth } from '../diagnose/depth';
 import { lockNotes } from '../diagnose/estate-notes';
 import type { Report } from '../diagnose/report';
 import { failedTarget } from '../report/target-report';
+import { closeAll } from '../support/cleanup';
 import { assess } from './assess';
 import { conclude } from './conclude';
 import { openDepths } from './depths';
@@ -26,6 +27,8 @@ export async function checkAt(depths: readonly Depth[], options: CheckOptions): 
   // What a bump brings has nothing to do with the rest of the estate.
   const isEstate = changedSince === undefined && (scope.roots.length > 1 || access.allWorkspaces);
   const shared = isEstate ? new SharedObjects() : undefined;
+  const closers = examiner.depths.map((depth) => () => depth.close());
+  const close = (): string[] => closeAll(closers.splice(0));
   try {
     const targets = await eachRoot({
       roots: scope.roots,
@@ -43,8 +46,8 @@ export async function checkAt(depths: readonly Depth[], options: CheckOptions): 
         return reportOn({ ...examination, findings: examination.findings.concat(lockNotes(holder)) });
       },
     });
-    return conclude(shared?.withNotes(targets, scope.policy.config?.ignores) ?? targets, scope, examiner);
+    return conclude(shared?.withNotes(targets, scope.policy.config?.ignores) ?? targets, scope, examiner, close());
   } finally {
-    examiner.close();
+    close();
   }
 }

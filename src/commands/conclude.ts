@@ -8,7 +8,7 @@ import { PLAN_RULES } from '../plan/rules';
 import { REPLAY_RULES } from '../replay/rules';
 import type { RuleInfo } from '../rules/rule';
 import { unique } from '../support/collections';
-import { orElse } from '../support/errors';
+import { describeError, orElse } from '../support/errors';
 import { parseProvider } from '../terraform/provider-address';
 import type { Examiner } from './examiner';
 import type { Scope } from './scope';
@@ -20,10 +20,12 @@ export const DEPTH_RULES: readonly RuleInfo[] = [
   ...Object.values(PLAN_RULES),
 ];
 
+/** `leftovers` say what could not be cleaned up. */
 export function conclude(
   targets: readonly TargetReport[],
   scope: Scope,
   { choices, depths }: Pick<Examiner, 'choices' | 'depths'>,
+  leftovers: readonly string[] = [],
 ): Report {
   const { shard, excluded } = scope;
   const errors = unmetChoices(choices, targets, scope).map(
@@ -33,8 +35,14 @@ export function conclude(
   const notices = unique([
     ...(scope.notices ?? []),
     ...targets.flatMap((target) => target.notices ?? []),
-    ...(errors.length > 0 ? [] : policyNotices(targets, scope, unrun)),
+    ...leftovers,
   ]);
+  try {
+    if (errors.length === 0) notices.push(...policyNotices(targets, scope, unrun));
+  } catch (error) {
+    // A baseline that cannot be written costs no root its report.
+    errors.push(describeError(error));
+  }
   return {
     reportVersion: 1,
     targets: targets.map(({ notices: _, ...target }) => target),

@@ -1,6 +1,7 @@
 import type { Report, TargetReport } from '../diagnose/report';
 import { parseChoice } from '../evidence/provider-versions';
 import { failedTarget } from '../report/target-report';
+import { closeAll } from '../support/cleanup';
 import { DoctorError } from '../support/errors';
 import { conclude, DEPTH_RULES, isNamedBy } from './conclude';
 import { openDepths } from './depths';
@@ -37,9 +38,7 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
   const depths = [...(await openDepths(options, access.env)), new RollbackDepth(options, access.env)];
   const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
   const closers = [examiner.close];
-  const discard = (): void => {
-    for (const close of closers.splice(0)) close();
-  };
+  const discard = (): string[] => closeAll(closers.splice(0));
   try {
     await checkRuleIds(examiner, options.only);
     const choices = [...examiner.choices, ...(options.via ?? []).map(parseChoice)];
@@ -62,9 +61,10 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
       },
     });
     if (options.writeTo && planned.length > 1) throw new DoctorError('--write-to takes one state, not several.');
-    const reportOf = (targets: TargetReport[]): Report => conclude(targets, scope, { choices, depths });
+    const reportOf = (targets: TargetReport[], leftovers?: string[]): Report =>
+      conclude(targets, scope, { choices, depths }, leftovers);
     const report = reportOf(planned.map(({ report }) => report));
-    const apply = async (): Promise<Report> => reportOf(await writeAll(planned, !report.errors));
+    const apply = async (): Promise<Report> => reportOf(await writeAll(planned, !report.errors), discard());
     return { report, discard, apply: () => apply().finally(discard) };
   } catch (error) {
     discard();

@@ -9,7 +9,7 @@ import { erroredStateOf, refuseErroredState } from '../store/errored-state';
 import { describeLock } from '../store/lock-holder';
 import { changedSinceRead, type LockedState, LockHeld, type StateWriter, type Store, Unwritten } from '../store/store';
 import { DoctorError, describeError } from '../support/errors';
-import { giveUpIfStopping, letSignalsIn, uninterrupted } from '../support/interruption';
+import { giveUpIfStopping, LeftUnfinished, letSignalsIn, uninterrupted } from '../support/interruption';
 import { sentences } from '../support/words';
 import { type ConsentOptions, requireConsent } from './consent';
 import type { StoredState } from './stored-state';
@@ -94,7 +94,7 @@ async function underLock(destination: Destination, change: Change, { onWrite }: 
     write = await replace(destination, locked, change, onWrite);
   } catch (error) {
     await locked.unlock().catch((stuck) => {
-      throw new DoctorError(sentences(!(error instanceof LockHeld) && describeError(error), describeError(stuck)));
+      throw new LeftUnfinished(sentences(!(error instanceof LockHeld) && describeError(error), describeError(stuck)));
     });
     throw error;
   }
@@ -105,7 +105,7 @@ async function underLock(destination: Destination, change: Change, { onWrite }: 
 }
 
 /** The write succeeded, and the lock could not be released. */
-export class WrittenButLocked extends DoctorError {
+export class WrittenButLocked extends LeftUnfinished {
   constructor(
     readonly write: Write,
     cause: string,
@@ -136,7 +136,7 @@ async function replace(
   } catch (error) {
     if (!(error instanceof Unwritten)) {
       const next = `The state as it was is in ${backup}; \`tfdoctor restore\` puts it back.`;
-      throw new DoctorError(`${describeError(error)}\n${next}`);
+      throw new LeftUnfinished(`${describeError(error)}\n${next}`);
     }
     rmSync(backup);
     throw error;

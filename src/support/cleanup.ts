@@ -1,8 +1,22 @@
+import { describeError } from './errors';
+
 const pending = new Set<() => void>();
 
 function runPending(): void {
-  for (const cleanUp of [...pending].reverse()) cleanUp();
+  const problems = closeAll([...pending].reverse());
+  if (problems.length > 0) throw new Error(problems.join('\n'));
 }
+
+/** Runs every closer, even if one fails. Returns what went wrong, which must not cost anyone a report. */
+export const closeAll = (closers: readonly (() => void)[]): string[] =>
+  closers.flatMap((close) => {
+    try {
+      close();
+      return [];
+    } catch (error) {
+      return `Something could not be cleaned up: ${describeError(error)}`;
+    }
+  });
 
 /** Makes sure that `cleanUp` runs once: when the returned function is called, or else when the process exits. */
 export function cleanUpOnce(cleanUp: () => void): () => void {

@@ -1,6 +1,7 @@
 import { existsSync, linkSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { checkAt } from '../../src/commands/check';
 import { lockState } from '../../src/store/local/state-lock';
 import { CLI, folder, reportOf, start, tfdoctor, until } from '../support/cli';
 import { isBroken, rootFiles, secret, stateText } from '../support/states';
@@ -10,6 +11,7 @@ const PLAN = '{"format_version":"1.2"}';
 test.each([
   ['a state that was named', 'prod.json'],
   ['a state that was not', 'other/kept.json'],
+  ['a state that holds a JSON schema', 'other/template.json'],
   ['a link to a state', 'link'],
   ['a hard link to the plan', 'hard'],
   ['the lock file', '.terraform.lock.hcl'],
@@ -20,6 +22,7 @@ test.each([
     ...rootFiles('.'),
     'prod.json': stateText([secret()]),
     'other/kept.json': stateText([]),
+    'other/template.json': stateText([], { outputs: { arm: { value: { $schema: 'a' }, type: ['map', 'string'] } } }),
     'plan.json': PLAN,
     'baseline.json': '{\n  "baselineVersion": 1,\n  "findings": []\n}\n',
   });
@@ -90,4 +93,22 @@ test('TFDOCTOR_DEBUG=1 prints real names', async () => {
     /^tfdoctor: terraform\.tfstate: internal error \(TypeError\)[^\n]*\n$/,
   );
   expect((await tfdoctor(['check'], { cwd, env: { ...env, TFDOCTOR_DEBUG: '1' } })).stderr).toContain('at parseState');
+});
+
+test('a baseline that cannot be written costs no root its report', async () => {
+  const cwd = folder(rootFiles('.'));
+  const { code, report } = await reportOf(['check', '--write-baseline', 'missing/baseline.json'], { cwd });
+  expect([code, report.errors, report.targets.length]).toEqual([1, [expect.stringContaining('cannot write')], 1]);
+});
+
+test('a clean-up that fails costs no report, and keeps no other from running', async () => {
+  const closed = [];
+  const depth = (close) => ({ kind: 'replay', deepen: async (examination) => examination, close });
+  const failing = depth(() => readdirSync('/no/such/folder'));
+  const report = await checkAt([failing, depth(() => closed.push('next'))], { targets: [folder(rootFiles('.'))] });
+  expect([report.targets.length, report.notices, closed]).toEqual([
+    1,
+    [expect.stringContaining('cleaned up')],
+    ['next'],
+  ]);
 });

@@ -1,10 +1,10 @@
 // Terraform's protocol for a local state: a lock on the file itself, and an info file beside it.
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, fstatSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { cleanUpOnce } from '../../support/cleanup';
-import { attempt, causeOf, DoctorError } from '../../support/errors';
+import { attempt, causeOf, DoctorError, orElse } from '../../support/errors';
 import { type Json, parseJson, stringAt } from '../../support/json';
 import { LockHeld } from '../store';
 import { tryLock } from './file-lock';
@@ -20,7 +20,8 @@ export function lockState(file: string): StateLock {
   const descriptor = attempt(`open ${file} for writing`, () => openSync(file, 'r+'));
   let ownsInfo = false;
   const release = cleanUpOnce(() => {
-    if (ownsInfo && existsSync(infoFile)) rmSync(infoFile);
+    // An info file without the lock stops nobody, and the next holder replaces it.
+    if (ownsInfo) orElse(undefined, () => rmSync(infoFile));
     closeSync(descriptor);
   });
   try {
