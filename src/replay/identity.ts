@@ -8,7 +8,7 @@ import { OPENTOFU_REGISTRY, type Provider } from '../terraform/provider-address'
 import { compareTo, type Version } from '../terraform/version';
 import { failed, type Outcome } from './outcome';
 
-/** Which instances have their identity looked at. Identities came with Terraform 1.12, and OpenTofu 1.11 has none. */
+/** Which instances have their identity looked at. Both programs know none before 1.12, and OpenTofu skips a missing one. */
 export function identityReader(provider: Provider, cliVersion: Version | undefined): (instance: Instance) => boolean {
   if (cliVersion && compareTo(cliVersion, '1.12.0') < 0) return () => false;
   return (instance) => instance.hasIdentity || provider.host !== OPENTOFU_REGISTRY;
@@ -33,9 +33,11 @@ export function prepareIdentity(instance: Instance, schema: IdentitySchema | und
   const identity = instance.field('identity');
   if (!schema || identity === undefined || identity === null) return undefined;
   if (!isObject(identity)) return failed({ kind: 'identity', title: 'it is not an object', path: ['identity'] });
+  // OpenTofu converts the stored identity to the provider's type, which drops the attributes that it does not know.
+  const dropsUnknown = instance.provider?.host === OPENTOFU_REGISTRY;
   for (const [name, value] of Object.entries(identity)) {
     const type = schema.attributes.find((attribute) => attribute.name === name)?.type;
-    if (type && !misfitOf(value, JSON.parse(type))) continue;
+    if (type ? !misfitOf(value, JSON.parse(type)) : dropsUnknown) continue;
     const title = type ? 'an attribute has the wrong type' : 'it has an attribute that the provider does not know';
     return failed({ kind: 'identity', title, path: ['identity', name] });
   }

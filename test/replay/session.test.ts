@@ -109,6 +109,12 @@ describe('an identity', () => {
     });
   });
 
+  test('may have an unknown attribute under OpenTofu', async () => {
+    const resource = stored({ name: 'a', region: 'b' }, 1);
+    const provider = 'provider["registry.opentofu.org/acme/acme"]';
+    expect((await replay({ ...resource, provider }, { identity: IDENTITY })).outcomes).toEqual([{ status: 'passed' }]);
+  });
+
   test('must be known after its upgrade', async () => {
     const value = encodeValue({ name: UNKNOWN }, ['object', { name: 'string' }]);
     const upgradeIdentity = () => ({ identity: { value } });
