@@ -96,7 +96,8 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         REPORTS: ${{ steps.check.outputs.reports }}
-        TARGETS: ${{ inputs.targets }}
+        # The jobs of a matrix differ only in their inputs, and each needs a comment of its own.
+        INPUTS: ${{ inputs.targets }} ${{ inputs.providers }} ${{ inputs.arguments }}
       run: |
         node "$GITHUB_ACTION_PATH/bin/tfdoctor.js" report "$REPORTS/report.json" \
-          "--comment=$GITHUB_WORKFLOW $GITHUB_JOB $TARGETS" >/dev/null || true
+          "--comment=$GITHUB_WORKFLOW $GITHUB_JOB $INPUTS" >/dev/null || true

@@ -57,7 +57,8 @@ async function inRoot<T>(root: Root, { repositories, access, work, failed, keepO
     if (close) keepOpen?.(close);
     for (const store of stores) {
       try {
-        results.push(await work({ root, store, identity: identify(root, store, repositories) }));
+        const identity = identify(root, store, repositories);
+        results.push(await work({ root, store, identity, isOneOfSeveral: stores.length > 1 }));
       } catch (error) {
         results.push(failure(error, store));
       }

@@ -12,15 +12,13 @@ import { sha256 } from '../support/hash';
 import { sentences } from '../support/words';
 import { type DepthOptions, openDepths } from './depths';
 
-const isNewerSchema = ({ rule }: TracedFinding): boolean => rule.id.endsWith('/newer-schema');
-
 const wantsRollback = (traced: TracedFinding): traced is TracedFinding & { subject: Instance } =>
-  isNewerSchema(traced) && !traced.patch && traced.subject instanceof Instance;
+  traced.rule.hasRollback === true && !traced.patch && traced.subject instanceof Instance;
 
 const stopsProvider = (traced: TracedFinding): boolean => {
   const { rule, draft, finding, failedReplay } = traced;
   const isFailure = rule.kind === 'provider' && ['error', 'panic'].includes(draft.effect ?? rule.effect);
-  return failedReplay || isNewerSchema(traced) || (isFailure && finding.severity === 'error');
+  return failedReplay || rule.hasRollback || (isFailure && finding.severity === 'error');
 };
 
 const keyOf = (instance: Instance): string =>

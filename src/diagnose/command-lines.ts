@@ -12,6 +12,8 @@ export interface CarriedOptions {
   readonly binary?: string;
   readonly init?: boolean;
   readonly backendConfig?: readonly string[];
+  readonly allowNewWorkspace?: boolean;
+  readonly var?: readonly string[];
   readonly varFile?: readonly string[];
   readonly config?: string | false;
   readonly rules?: readonly string[];
@@ -28,44 +30,72 @@ export interface CommandLines {
   terraform(command: 'init' | 'plan', ...args: string[]): string | undefined;
 }
 
-const line = (words: readonly string[]): string => words.map(shellWord).join(' ');
-
 const asArgument = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
 
+/** The backend settings that only say where a state is. Any other may be a credential. */
+const LOCATING_SETTING =
+  /^(bucket|key|prefix|path|region|workspace_(dir|key_prefix)|dynamodb_table|(container|storage_account|resource_group|schema)_name)=/;
+
+/**
+ * NAME=VALUE without its value, which may be a secret. Leaving it out altogether could lead to another state,
+ * so the shell refuses the command until the variable is set.
+ */
+function fromShellVariable(prefix: string, assignment: string): string {
+  const [name = ''] = assignment.split('=');
+  return `${shellWord(`${name}=`)}"\${${prefix}${name.trim().replace(/\W/g, '_')}:?}"`;
+}
+
+const settingWord = (setting: string): string =>
+  setting.includes('=') && !LOCATING_SETTING.test(setting)
+    ? fromShellVariable('TF_BACKEND_', setting)
+    : shellWord(setting);
+
+const wordsOf = (values: string | false | readonly string[] | undefined): string[] =>
+  [values || []].flat().map(shellWord);
+
 export function commandLinesFor(
-  { root, store }: Target,
+  { root, store, isOneOfSeveral }: Target,
   lockFile: readonly LockedProvider[] | undefined,
   options: CarriedOptions,
 ): CommandLines {
-  const workspace = store.workspace === 'default' && !store.otherWorkspaces?.length ? undefined : store.workspace;
-  // A setting given as KEY=VALUE may be a credential, so only files are repeated.
-  const settingFiles = options.backendConfig?.filter((setting) => !setting.includes('=')) ?? [];
-  const carried = Object.entries({
-    '--workspace': workspace,
-    '--root': options.root,
-    '--binary': options.binary,
-    '--backend-config': settingFiles,
-    '--var-file': options.varFile,
-    '--config': options.config,
-    '--rules': options.rules,
-    '--plan': options.plan,
-    '--inventory': options.inventories,
-    '--terraform-version': options.terraformVersion,
-    '--plugin-dir': options.pluginDirs,
-  }).flatMap(([flag, values]) => [values || []].flat().flatMap((value) => [flag, value]));
+  // Where there is a choice, even "default" is named: whoever pastes the command may have selected another.
+  const hasChoice = isOneOfSeveral || store.otherWorkspaces?.length;
+  const workspace = store.workspace !== 'default' || hasChoice ? store.workspace : undefined;
+  const settings = (options.backendConfig ?? []).map(settingWord);
+  const variables = (options.var ?? []).map((assignment) => fromShellVariable('TF_VAR_', assignment));
+  const variableFiles = wordsOf(options.varFile);
+  const carried = [
+    ...Object.entries({
+      '--workspace': wordsOf(workspace),
+      '--root': wordsOf(options.root),
+      '--binary': wordsOf(options.binary),
+      '--backend-config': settings,
+      '--var-file': variableFiles,
+      '--var': variables,
+      '--config': wordsOf(options.config),
+      '--rules': wordsOf(options.rules),
+      '--plan': wordsOf(options.plan),
+      '--inventory': wordsOf(options.inventories),
+      '--terraform-version': wordsOf(options.terraformVersion),
+      '--plugin-dir': wordsOf(options.pluginDirs),
+    }).flatMap(([flag, words]) => words.flatMap((word) => [flag, word])),
+    ...(options.init ? ['--init'] : []),
+    ...(options.allowNewWorkspace ? ['--allow-new-workspace'] : []),
+  ];
+  const ownFlags = {
+    init: settings.map((word) => `-backend-config=${word}`),
+    plan: [...variableFiles.map((word) => `-var-file=${word}`), ...variables.map((word) => `-var=${word}`)],
+  };
   return {
     tfdoctor: (command, ...args) =>
       root.kind === 'input'
         ? undefined
-        : line(['tfdoctor', command, asArgument(root.path), ...args, ...carried, ...(options.init ? ['--init'] : [])]),
+        : [...wordsOf(['tfdoctor', command, asArgument(root.path), ...args]), ...carried].join(' '),
     terraform(command, ...args) {
       if (root.kind !== 'root') return undefined;
-      const files =
-        command === 'init'
-          ? settingFiles.map((file) => `-backend-config=${file}`)
-          : (options.varFile ?? []).map((file) => `-var-file=${file}`);
-      const selection = command === 'plan' && workspace ? `TF_WORKSPACE=${shellWord(workspace)} ` : '';
-      return selection + line([...programIn(root.folder, lockFile, options.binary), command, ...args, ...files]);
+      const selection = command === 'plan' && workspace ? [`TF_WORKSPACE=${shellWord(workspace)}`] : [];
+      const program = programIn(root.folder, lockFile, options.binary);
+      return [...selection, ...wordsOf([...program, command, ...args]), ...ownFlags[command]].join(' ');
     },
   };
 }

@@ -89,9 +89,24 @@ function depthFlags({ plannedBy, providers }: Coverage): string[] {
   return providers.some(({ replay }) => replay) ? ['--replay'] : [];
 }
 
-function checkAgain({ coverage, commands }: Situation, goals: Goals, ...more: string[]): string | undefined {
+/** Once the lock file holds the bump, a plan would take that for the old version, and miss what the bump changes. */
+function oldVersionFlags({ coverage, bumps }: Situation): string[] {
+  if (!coverage.plannedBy) return [];
+  return [...bumps].flatMap(([provider, bump]) =>
+    isPending(bump) ? ['--from', `${displayName(provider)}@${bump.from?.text}`] : [],
+  );
+}
+
+function checkAgain(situation: Situation, goals: Goals, ...more: string[]): string | undefined {
+  const { coverage, commands } = situation;
   const command = coverage.plannedBy === 'plan' ? 'plan' : 'check';
-  return commands.tfdoctor(command, ...providerFlags(goals), ...depthFlags(coverage), ...more);
+  return commands.tfdoctor(
+    command,
+    ...providerFlags(goals),
+    ...oldVersionFlags(situation),
+    ...depthFlags(coverage),
+    ...more,
+  );
 }
 
 function gapSteps({ providers, notPlanned = [] }: Coverage): Step[] {
@@ -117,13 +132,13 @@ function adviceSteps(findings: readonly TracedFinding[], situation: Situation, g
   return [...groupBy(findings, ({ finding }) => finding.advice)].map(([advice, alike]): Step => {
     const text = sentences(`${listOf(unique(alike.map(({ finding }) => finding.title)), 2)}.`, advice);
     // No rule knows which release has the fix, so the provider itself is asked.
-    const isUnknownFault = alike.some(
+    const hasNoRule = alike.some(
       ({ rule }) => rule.kind !== 'core' && rule.kind !== 'provider' && rule.effect === 'panic',
     );
     return {
       when: 'before',
       text,
-      command: isUnknownFault ? checkAgain(situation, goals, '--find-release') : undefined,
+      command: hasNoRule ? checkAgain(situation, goals, '--find-release') : undefined,
     };
   });
 }
@@ -131,8 +146,7 @@ function adviceSteps(findings: readonly TracedFinding[], situation: Situation, g
 /** Only `fix` looks at the history, so whether there is anything to go back to is not known here. */
 function rollbackSteps(findings: readonly TracedFinding[], goals: Goals, commands: CommandLines): Step[] {
   const newer = findings.filter(
-    ({ rule, patch, finding }) =>
-      rule.id.endsWith('/newer-schema') && !patch && !finding.detail?.includes('(no rollback:'),
+    ({ rule, patch, finding }) => rule.hasRollback && !patch && !finding.detail?.includes('(no rollback:'),
   );
   if (newer.length === 0) return [];
   const depth = newer.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];

@@ -39,7 +39,7 @@ export const keyOf = ({
   `${rule} ${address} ${deposed} ${path.join('\0')}`;
 
 export function traceFindings(drafts: readonly BoundDraft[]): TracedFinding[] {
-  // Thousands of faults of one kind share one assessment, and so one copy of its texts.
+  // Thousands of findings of one kind share one assessment, and so one copy of its texts.
   const latest = new Map<BoundRule, { draft: FindingDraft; assessment: Assessment | undefined }>();
   const findings: TracedFinding[] = [];
   for (const { bound, draft } of drafts) {

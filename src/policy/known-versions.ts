@@ -6,9 +6,7 @@ import { displayName, isSameProvider, type Provider } from '../terraform/provide
 export function requireKnownVersions(examination: Examination, beforeBump: BeforeBump | undefined): Examination {
   if (!beforeBump || examination.error) return examination;
   const { moved, outgrown = [] } = beforeBump;
-  const isHalfBumpReported = examination.findings.some(
-    ({ rule }) => rule.id === 'core/locked-version-outside-constraint',
-  );
+  const isHalfBumpReported = examination.findings.some(({ rule }) => rule.leavesUnjudged === 'version');
   const isUnjudged = ({ provider, judged }: ProviderInUse): boolean => {
     const isAmong = (others: readonly Provider[]): boolean => others.some((other) => isSameProvider(other, provider));
     if (!judged) return moved === 'unknown' || isAmong(moved);

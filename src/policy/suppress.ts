@@ -11,9 +11,6 @@ export type Suppression = keyof NonNullable<TargetReport['suppressed']>;
 
 export type Suppressor = (finding: Finding) => Suppression | undefined;
 
-/** These say that part of the bump was not judged, so it does not help that they were there before. */
-const ALWAYS_NEW = ['core/locked-version-outside-constraint', 'core/unreadable-configuration'];
-
 export async function suppressorFor(
   { root, identity }: Target,
   { config, baseline }: Policy,
@@ -58,7 +55,7 @@ async function findingsBefore(
   const known = before.providers.filter(({ judged }) => judged);
   return before.findings.filter(({ rule, provider }) =>
     rule.kind === 'core'
-      ? !ALWAYS_NEW.includes(rule.id)
+      ? !rule.leavesUnjudged
       : !provider || known.some((inUse) => isSameProvider(inUse.provider, provider)),
   );
 }

@@ -1,5 +1,6 @@
 // What replay can find. These have no checker: the provider itself is the check.
-import type { Effect, RuleInfo } from '../rules/rule';
+import { observedRules } from '../rules/observed-rule';
+import type { RuleInfo } from '../rules/rule';
 import type { FailureKind } from './outcome';
 
 const VIA =
@@ -7,20 +8,7 @@ const VIA =
 const OTHER_RELEASE = 'Try a later release with --provider, or stay on the one in use and refresh once with it.';
 const MORE = '--show-provider-output prints all that the provider said, which may quote secrets.';
 
-const rule = (slug: string, title: string, effect: Effect, message: string, advice: string): RuleInfo => ({
-  id: `replay/${slug}`,
-  kind: 'replay',
-  title,
-  providers: [],
-  effect,
-  message,
-  advice,
-  evidence: {
-    basis: 'reproduced',
-    note: 'Found with --replay, by running the real provider on the stored instance.',
-    links: [],
-  },
-});
+const rule = observedRules('replay', 'Found with --replay, by running the real provider on the stored instance.');
 
 export const REPLAY_RULES: Readonly<Record<FailureKind | 'changed-value', RuleInfo>> = {
   panic: rule(
@@ -44,13 +32,16 @@ export const REPLAY_RULES: Readonly<Record<FailureKind | 'changed-value', RuleIn
     'Terraform has no schema to read the stored instance with.',
     "While still on a release that has the type, move the object to its successor or forget it with a `removed` block. The provider's upgrade guide names the successor.",
   ),
-  'newer-schema': rule(
-    'newer-schema',
-    'A newer provider wrote this instance',
-    'error',
-    'Terraform does not take an instance back to an older schema.',
-    'Use the release that wrote it, or go back to a state from before that upgrade. Lowering the number by hand undoes none of its changes.',
-  ),
+  'newer-schema': {
+    hasRollback: true,
+    ...rule(
+      'newer-schema',
+      'A newer provider wrote this instance',
+      'error',
+      'Terraform does not take an instance back to an older schema.',
+      'Use the release that wrote it, or go back to a state from before that upgrade. Lowering the number by hand undoes none of its changes.',
+    ),
+  },
   identity: rule(
     'identity',
     'The stored identity does not fit the provider',

@@ -1,9 +1,9 @@
 import { type Finding, type Report, SEVERITIES, type Severity, type TargetReport } from '../diagnose/report';
 import type { Location } from '../evidence/location';
 import { LOCK_FILE } from '../evidence/lock-file';
-import { groupBy, remember } from '../support/collections';
+import { groupBy, remember, unique } from '../support/collections';
 import { formatPath } from '../support/json';
-import { oneLine } from '../support/quote';
+import { oneLine, shellWord } from '../support/quote';
 import { sentences } from '../support/words';
 import { nameOf } from './target-name';
 
@@ -38,6 +38,17 @@ export function groupFindings(members: readonly TargetFinding[]): FindingGroup[]
   }
   const rank = ({ first }: FindingGroup): number => SEVERITIES.indexOf(first.severity);
   return [...byRule.values()].flat().sort((a, b) => rank(b) - rank(a));
+}
+
+/** Each says where it belongs, if there is a choice: the same address in another root or workspace may be healthy. */
+export function snippetsOf(members: readonly TargetFinding[], isFleet: boolean): string[] {
+  const withSnippet = members.filter(({ finding }) => finding.snippet);
+  return [...groupBy(withSnippet, ({ finding }) => finding.snippet as string)].map(([snippet, alike]) => {
+    const { workspace = 'default' } = alike[0].target;
+    if (!isFleet && workspace === 'default') return snippet;
+    const roots = unique(alike.map(({ target }) => shellWord(oneLine(nameOf(target)))));
+    return `# Only in ${roots.join(', ')}\n${snippet}`;
+  });
 }
 
 /** What replay, a forecast or a plan left out, by reason. */

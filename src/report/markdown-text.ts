@@ -22,8 +22,9 @@ export const prose = (text: string): string =>
     .map((part, index) => (index % 2 === 1 ? codeSpan(part) : escaped(part)))
     .join('');
 
+/** GitLab obeys a line of a comment that starts with a slash, such as "/merge". */
 const escaped = (text: string): string =>
   text
-    .replace(/[\\`*[\]<>|~&$#]|(?<![a-z\d])_|_(?![a-z\d])|^[-+=]/gi, '\\$&')
+    .replace(/[\\`*[\]<>|~&$#]|(?<![a-z\d])_|_(?![a-z\d])|^[-+=/]/gi, '\\$&')
     // A word joiner keeps a name from notifying whoever has it.
     .replace(/(?<!\w)@(?=\w)/g, '@\u2060');

@@ -1,6 +1,6 @@
 // For a pull request comment or a step summary.
 import type { Report } from '../diagnose/report';
-import { groupBy, unique } from '../support/collections';
+import { groupBy } from '../support/collections';
 import { count, listOf } from '../support/words';
 import {
   type FindingGroup,
@@ -9,6 +9,7 @@ import {
   LABELS,
   omissionsOf,
   particularsOf,
+  snippetsOf,
   subjectOf,
   type TargetFinding,
 } from './groups';
@@ -111,7 +112,7 @@ function findingSection(
   mostSnippets: number,
   isFleet: boolean,
 ): string {
-  const snippets = unique(members.flatMap(({ finding }) => finding.snippet ?? []));
+  const snippets = snippetsOf(members, isFleet);
   const example = members.find(({ finding }) => finding.fix)?.finding;
   const title = `<b>${LABELS[first.severity]}:</b> ${html(first.title)} (<code>${html(first.rule)}</code>)`;
   const parts = [

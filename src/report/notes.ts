@@ -1,5 +1,6 @@
 // Notes in brief, for text and Markdown.
 import type { Finding } from '../diagnose/report';
+import { PLAN_RULES } from '../plan/rules';
 import { type Group, groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { count, sentences } from '../support/words';
@@ -15,10 +16,10 @@ export interface NoteLine {
 /** A rule has one line, except where each finding or attribute is news of its own. */
 function lineKey({ rule, kind, address, path, detail }: Finding): string {
   if (kind !== 'plan') return rule;
-  return rule === 'plan/update' ? `${rule} ${path[0]}` : `${rule} ${address} ${path} ${detail}`;
+  return rule === PLAN_RULES.update.id ? `${rule} ${path[0]}` : `${rule} ${address} ${path} ${detail}`;
 }
 
-const mayLoseObject = ({ rule }: Finding): boolean => rule === 'plan/replace' || rule === 'plan/destroy';
+const mayLoseObject = ({ rule }: Finding): boolean => rule === PLAN_RULES.replace.id || rule === PLAN_RULES.destroy.id;
 
 /** A possible replacement is `urgent`, and is never left out for lack of room. */
 export function noteLinesOf(
@@ -39,7 +40,7 @@ function lineOf(members: Group<TargetFinding>, isFleet: boolean): NoteLine {
   const first = members[0].finding;
   const roots = unique(members.map(({ target }) => nameOf(target)));
   const where = isFleet && `in ${roots.length === 1 ? oneLine(roots.join()) : count(roots.length, 'root')}`;
-  if (members.length > 1 && first.rule === 'plan/update') {
+  if (members.length > 1 && first.rule === PLAN_RULES.update.id) {
     return {
       first,
       about: sentences(`${oneLine(String(first.path[0]))}: ${count(members.length, 'instance')}`, where),

@@ -3,7 +3,7 @@ import type { TargetIdentity } from '../roots/target';
 import { groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { sentences } from '../support/words';
-import { type FindingGroup, LABELS, particularsOf, subjectOf, type TargetFinding } from './groups';
+import { type FindingGroup, LABELS, particularsOf, snippetsOf, subjectOf, type TargetFinding } from './groups';
 import { type NoteLine, noteLinesOf } from './notes';
 import { nameOf } from './target-name';
 import { capped, indented, type Look, type Style, wrap } from './terminal';
@@ -34,7 +34,7 @@ export function groupBlock(
   { isFleet, withAdvice }: { isFleet: boolean; withAdvice: boolean },
   look: Look,
 ): string[] {
-  const snippets = unique(members.flatMap(({ finding }) => finding.snippet ?? []));
+  const snippets = snippetsOf(members, isFleet);
   const providerOutputs = unique(members.flatMap(({ finding }) => finding.providerOutput ?? []));
   const fixable = members.flatMap(({ finding }) => finding.fix ?? []);
   const patches = [...groupBy(fixable, ({ safety }) => safety)].map(([safety, fixes]) => {

@@ -7,6 +7,8 @@ export interface Target {
   readonly root: Root;
   readonly store: Store;
   readonly identity: TargetIdentity;
+  /** The run covers other workspaces of the same root too. */
+  readonly isOneOfSeveral?: boolean;
 }
 
 export interface TargetIdentity {

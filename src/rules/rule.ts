@@ -40,6 +40,10 @@ export interface RuleInfo {
   readonly effect: Effect;
   /** Healthy states hold the trigger too, so it means little while the version is unknown. */
   readonly ordinary?: boolean;
+  /** `fix` can cure it with the instance's earlier self from the state's history. */
+  readonly hasRollback?: boolean;
+  /** What a bump could not be judged by, if the rule fires. It is then no excuse that it also fired before the bump. */
+  readonly leavesUnjudged?: 'version' | 'configuration';
   /** What is stored and what it causes. */
   readonly message: string;
   /** What to do. "Use the fixed release" is put in front of it automatically. */
@@ -80,7 +84,7 @@ export type Subject = Instance | Resource | PlannedChange | ConfiguredResource;
 
 /** What a rule found. No text in it may hold a stored value, unless it is harmless and not marked sensitive. */
 export interface FindingDraft {
-  /** Absent for a fault of the whole file. */
+  /** Absent for a finding about the whole file. */
   readonly subject?: Subject;
   /** The attribute at fault. */
   readonly path?: Path;
@@ -88,7 +92,7 @@ export interface FindingDraft {
   readonly certainty?: Certainty;
   /** A few words about this subject, printed beside its address. */
   readonly detail?: string;
-  /** These stand in for the rule's own, and should be the same for all faults of one kind. */
+  /** These stand in for the rule's own, and should be the same for all findings of one kind. */
   readonly message?: string;
   readonly advice?: string;
   readonly effect?: Effect;
@@ -96,7 +100,7 @@ export interface FindingDraft {
   readonly link?: string;
   /** Commands or HCL to paste. */
   readonly snippet?: string;
-  /** For a core rule's fault that concerns a provider and has no subject. */
+  /** For a core rule's finding that concerns a provider and has no subject. */
   readonly provider?: Provider;
   readonly location?: Location;
   readonly patch?: Patch;
@@ -112,6 +116,6 @@ export interface Patch {
    * or would undo it on its next apply.
    */
   readonly when?: Timing;
-  /** Apply to the fault's subject. */
+  /** Apply to the finding's subject. */
   readonly edits: readonly Edit[];
 }

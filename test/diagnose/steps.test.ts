@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { stepsFor } from '../../src/diagnose/steps';
 import { check, mergeReports, renderReport } from '../../src/index';
+import { parseProvider } from '../../src/terraform/provider-address';
+import { parseVersion } from '../../src/terraform/version';
 import { CLI, exec, folder } from '../support/cli';
 import { lockFile, resourceOf, rootFiles, secret, stateText } from '../support/states';
 
@@ -27,7 +30,7 @@ function estate(rule, names = ['a']) {
   ]);
   const top = folder({ 'rules/a.yaml': JSON.stringify(document), ...Object.fromEntries(files) });
   const options = { targets: names.map((name) => join(top, name)), rules: [join(top, 'rules')] };
-  return (version = '2.0.0') => check({ ...options, providers: [`acme@${version}`] });
+  return (version = '2.0.0', more = {}) => check({ ...options, providers: [`acme@${version}`], ...more });
 }
 
 const outline = ({ steps }) =>
@@ -100,4 +103,54 @@ test('Markdown gives every snippet, and says "Patched" only of what was written'
   const report = { reportVersion: 1, targets: [{ ...target, findings, patched: findings }] };
   expect((await renderReport(report, 'markdown')).match(/snippet \d+\./g)).toHaveLength(30);
   for (const format of ['text', 'markdown']) expect(await renderReport(report, format)).not.toContain('Patched');
+});
+
+test('a step for the default workspace names it, since another may be selected', async () => {
+  const files = rootFiles('.');
+  const state = stateText([secret()]);
+  const root = folder({
+    ...files,
+    'terraform.tfstate.d/prod/terraform.tfstate': state,
+    '.terraform/environment': 'prod',
+  });
+  const { targets } = await check({ targets: [root], recursive: true });
+  const commands = targets.find(({ workspace }) => workspace === 'default').steps.map(({ command }) => command);
+  expect(commands[0]).toContain('--workspace default');
+  expect(commands.at(-1)).toMatch(/^TF_WORKSPACE=default /);
+});
+
+test('a step neither prints nor drops a value that may choose the state', async () => {
+  const given = { backendConfig: ['key=eu 1.tfstate', 'password=hunter2'], var: ['stage=hunter3'] };
+  const { steps } = (await estate({ patch: patch() })('2.0.0', given)).targets[0];
+  expect(JSON.stringify(steps)).not.toContain('hunter');
+  const paste = (setUp) => exec('sh', ['-c', `tfdoctor() { printf '%s|' "$@"; }; ${setUp}; ${steps[0].command}`]);
+  expect((await paste('TF_VAR_stage=a')).stdout).toBe('');
+  expect((await paste("TF_VAR_stage=a TF_BACKEND_password='b c'")).stdout).toContain(
+    '--backend-config|key=eu 1.tfstate|--backend-config|password=b c|--var|stage=a|',
+  );
+});
+
+test('another release is forecast against the version from before the bump', () => {
+  const bump = { from: parseVersion('1.0.0'), to: parseVersion('2.0.0'), isProposed: false };
+  const [{ command }] = stepsFor({
+    findings: [],
+    coverage: { providers: [], plannedBy: 'forecast' },
+    bumps: new Map([[parseProvider('acme/acme'), bump]]),
+    bumpOf: () => bump,
+    searches: [{ provider: 'acme/acme', nearestClear: '2.0.1' }],
+    commands: { tfdoctor: (...words) => words.join(' '), terraform: () => undefined },
+  });
+  expect(command).toBe('check --provider acme/acme@2.0.1 --from acme/acme@1.0.0 --forecast');
+});
+
+test.each(['text', 'markdown'])('among many roots, a snippet in %s says which it is for', async (format) => {
+  const report = await estate({}, ['a', 'b'])();
+  const [a, b] = report.targets;
+  const targets = [{ ...a, findings: [{ ...a.findings[0], snippet: 'terraform state rm acme_a.b' }] }, b];
+  expect(await renderReport({ ...report, targets }, format)).toMatch(/# Only in \S+\/a\n *terraform state rm/);
+});
+
+test("a rule's words are no quick action in a comment on GitLab", async () => {
+  const markdown = await renderReport(await estate({ message: '/merge' })(), 'markdown');
+  expect(markdown).toMatch(/^\\\/merge/m);
 });

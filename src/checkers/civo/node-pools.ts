@@ -4,6 +4,7 @@ import type { FindingDraft, Patch, Rule } from '../../rules/rule';
 import type { Instance } from '../../state/model';
 import { isObject, type Json, listAt, stringAt } from '../../support/json';
 import { shellWord } from '../../support/quote';
+import { programOf } from '../../terraform/provider-address';
 
 const ADOPTS = { introduced: '1.0.17', fixed: '1.0.38' };
 
@@ -25,7 +26,12 @@ const forget = (subject: Instance, risk: string): FindingDraft => {
     risk,
     edits: [{ op: 'drop' }],
   };
-  return { subject, path: ['id'], snippet: `terraform state rm ${shellWord(subject.address)}`, patch };
+  return {
+    subject,
+    path: ['id'],
+    snippet: `${programOf(subject.provider?.host)} state rm ${shellWord(subject.address)}`,
+    patch,
+  };
 };
 
 export const staleNodePool: Rule = {
@@ -47,17 +53,17 @@ export const staleNodePool: Rule = {
     instance(subject) {
       const live = livePoolIds(subject.attribute('cluster_id'), evidence.inventories);
       if (!live || live.includes(subject.attribute('id') as string)) return;
-      const fault = forget(subject, 'If the inventory is old and the pool exists, Terraform stops managing it.');
-      if (!version || !contains(ADOPTS, version)) return report(fault);
+      const draft = forget(subject, 'If the inventory is old and the pool exists, Terraform stops managing it.');
+      if (!version || !contains(ADOPTS, version)) return report(draft);
       report(
         live.length === 0
           ? {
-              ...fault,
+              ...draft,
               effect: 'panic',
               message: 'The cluster has no pools left, and refresh takes the first of them.',
             }
           : {
-              ...fault,
+              ...draft,
               effect: 'loss',
               message:
                 "The pool is gone. Refresh gives the instance the first live pool's id, which a destroy then hits.",

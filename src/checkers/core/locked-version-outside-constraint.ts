@@ -15,6 +15,7 @@ export const lockedVersionOutsideConstraint = coreRule({
   id: 'core/locked-version-outside-constraint',
   title: 'The locked version is outside required_providers',
   effect: 'error',
+  leavesUnjudged: 'version',
   message:
     'The configuration and the lock file disagree, so init fails. This report is about the locked version, and not ' +
     'about the one that will be installed.',
@@ -37,17 +38,17 @@ export const lockedVersionOutsideConstraint = coreRule({
         const [{ provider, constraint, location }] = all;
         const judged = versionOf(provider);
         if (!locked || !judged) continue;
-        const fault = {
+        const draft = {
           provider,
           location,
           path: ['required_providers', displayName(provider)],
           detail: `${locked.version.text} is locked, but ${location.file}:${location.line} requires ${constraint}`,
         };
-        if (compareVersions(judged, locked.version) === 0) report(fault);
+        if (compareVersions(judged, locked.version) === 0) report(draft);
         else {
           const message = 'The version given with --provider was judged, but init refuses the lock file as it is.';
           report({
-            ...fault,
+            ...draft,
             certainty: 'possible',
             message,
             advice: 'Run `terraform init -upgrade` and commit the lock file.',

@@ -2,6 +2,7 @@ import { contains, type VersionRange } from '../../rules/ranges';
 import type { Instance } from '../../state/model';
 import { isObject, listAt, valueAt } from '../../support/json';
 import { shellWord } from '../../support/quote';
+import { programOf } from '../../terraform/provider-address';
 import { coreRule } from './core-rule';
 
 interface Reshaping {
@@ -54,7 +55,7 @@ export const staleDataSource = coreRule({
         report({
           subject,
           path: [reshaping.attribute],
-          snippet: `terraform state rm ${shellWord(subject.address)}`,
+          snippet: `${programOf(subject.provider?.host)} state rm ${shellWord(subject.address)}`,
           patch: { safety: 'unsafe', summary: 'drop the stored result', risk, edits: [{ op: 'drop' }] },
         });
       }

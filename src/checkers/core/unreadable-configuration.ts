@@ -5,6 +5,7 @@ export const unreadableConfiguration = coreRule({
   id: 'core/unreadable-configuration',
   title: 'Part of the configuration could not be examined',
   effect: 'error',
+  leavesUnjudged: 'configuration',
   message: 'The state was examined, but no rule saw what this part declares.',
   advice: 'Run `terraform validate` to find the cause, correct it, and check again.',
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 refuses a configuration with a syntax error.', links: [] },

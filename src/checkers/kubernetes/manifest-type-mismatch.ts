@@ -1,6 +1,7 @@
 import type { Rule } from '../../rules/rule';
 import type { Misfit } from '../../state/cty';
 import { shellWord } from '../../support/quote';
+import { programOf } from '../../terraform/provider-address';
 import { ALPHA, KUBERNETES, MANIFEST } from './releases';
 import { storedManifest } from './stored';
 
@@ -34,7 +35,7 @@ export const manifestTypeMismatch: Rule = {
           path: [name],
           effect: misfit === 'mixed' ? 'panic' : 'error',
           detail: DETAILS[misfit],
-          snippet: `terraform state rm ${shellWord(subject.address)}`,
+          snippet: `${programOf(subject.provider?.host)} state rm ${shellWord(subject.address)}`,
         });
       }
     },

@@ -1,5 +1,5 @@
 import type { Rule } from '../../rules/rule';
-import { clashFaults, shapesOf } from './clash-faults';
+import { clashDrafts, shapesOf } from './clash-drafts';
 import { DEFINITION } from './definitions';
 import { withManifests } from './manifests';
 import {
@@ -23,8 +23,8 @@ const inEach =
   (context) =>
     withManifests(context, (manifests) => {
       const shapes = shapesOf(manifests.definitions, 'free-form', readsPublishedSchema(context));
-      for (const fault of clashFaults(manifests, shapes, collection))
-        context.report({ ...fault, effect: effectAt(context) });
+      for (const draft of clashDrafts(manifests, shapes, collection))
+        context.report({ ...draft, effect: effectAt(context) });
     });
 
 export const mixedFreeFormList: Rule = {

@@ -1,6 +1,6 @@
 import type { Rule } from '../../rules/rule';
 import { BUILT_IN_PORTS } from './built-in-ports';
-import { clashFaults, shapesOf } from './clash-faults';
+import { clashDrafts, shapesOf } from './clash-drafts';
 import { withManifests } from './manifests';
 import {
   ALPHA,
@@ -48,7 +48,7 @@ export const mixedPortTypes: Rule = {
   create: (context) =>
     withManifests(context, (manifests) => {
       const custom = shapesOf(manifests.definitions, 'int-or-string', readsPublishedSchema(context));
-      for (const fault of clashFaults(manifests, new Map([...BUILT_IN_PORTS, ...custom])))
-        context.report({ ...fault, effect: effectAt(context) });
+      for (const draft of clashDrafts(manifests, new Map([...BUILT_IN_PORTS, ...custom])))
+        context.report({ ...draft, effect: effectAt(context) });
     }),
 };

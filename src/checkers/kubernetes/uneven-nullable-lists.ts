@@ -2,7 +2,7 @@ import type { Rule } from '../../rules/rule';
 import { type CtyType, isCtyType } from '../../state/cty';
 import type { Instance } from '../../state/model';
 import { type Path, valueAt } from '../../support/json';
-import { clashFaults, kindOf, shapesOf } from './clash-faults';
+import { clashDrafts, kindOf, shapesOf } from './clash-drafts';
 import { withManifests } from './manifests';
 import { ALPHA, MANIFEST, REPORT } from './releases';
 import { OPEN, type Shape } from './shapes';
@@ -35,9 +35,9 @@ export const unevenNullableLists: Rule = {
       const shapes = shapesOf(manifests.definitions, 'nullable', true);
       const exposed = manifests.stored.flatMap((subject) => recordedShape(subject) ?? []);
       for (const { kind, shape } of exposed) if (!shapes.has(kind)) shapes.set(kind, shape);
-      const faults = clashFaults(manifests, shapes);
-      faults.forEach(context.report);
-      for (const { subject, shape } of faults.length > 0 ? [] : exposed) {
+      const drafts = clashDrafts(manifests, shapes);
+      drafts.forEach(context.report);
+      for (const { subject, shape } of drafts.length > 0 ? [] : exposed) {
         context.report({
           subject,
           path: ['manifest', 'value', ...pathToMap(shape)],

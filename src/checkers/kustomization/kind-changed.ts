@@ -28,15 +28,15 @@ export const kindChanged: Rule = {
     const stored = new Map<string, Instance[]>();
     const reported = new Set<string>();
 
-    function compare(before: ObjectName | undefined, after: ObjectName | undefined, fault: FindingDraft): void {
-      const address = fault.subject?.address ?? '';
+    function compare(before: ObjectName | undefined, after: ObjectName | undefined, draft: FindingDraft): void {
+      const address = draft.subject?.address ?? '';
       if (!before || !after || !isSameName(before, after) || isSameKind(before, after) || reported.has(address)) return;
       // Refresh drops an object that is gone, and there is no update left to plan.
       if (presenceOf(after) === 'live' || presenceOf(before) === 'gone') return;
       reported.add(address);
       // The kinds that left `extensions` are one object under both groups.
       if (before.kind === after.kind && [before.group, after.group].includes('extensions')) return;
-      report({ ...fault, path: ['manifest'] });
+      report({ ...draft, path: ['manifest'] });
     }
 
     return {

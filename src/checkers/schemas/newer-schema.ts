@@ -12,6 +12,7 @@ export const newerSchemaRule = (type: string, source: string, table: SchemaTable
   providers: [source],
   effect: 'error',
   ordinary: true,
+  hasRollback: true,
   message: 'The stored schema version is higher than this release knows, and Terraform cannot downgrade an instance.',
   advice:
     'Use the release that wrote it, or a state from before that upgrade. Do not lower the number by hand, since the attributes would keep their newer form.',
@@ -23,16 +24,16 @@ export const newerSchemaRule = (type: string, source: string, table: SchemaTable
   },
   create({ version, report }) {
     if (!version) return {};
-    const faults = new Map<string, Map<number, FindingDraft | undefined>>();
+    const drafts = new Map<string, Map<number, FindingDraft | undefined>>();
     return {
       instance(subject) {
         if (subject.schemaVersion === 0) return;
         const { type } = subject.resource;
-        const ofType = remember(faults, type, () => new Map<number, FindingDraft | undefined>());
-        const fault = remember(ofType, subject.schemaVersion, (stored) =>
-          faultOf(historyOf(table, type), stored, version),
+        const ofType = remember(drafts, type, () => new Map<number, FindingDraft | undefined>());
+        const draft = remember(ofType, subject.schemaVersion, (stored) =>
+          draftOf(historyOf(table, type), stored, version),
         );
-        if (fault) report({ ...fault, subject });
+        if (draft) report({ ...draft, subject });
       },
     };
   },
@@ -41,7 +42,7 @@ export const newerSchemaRule = (type: string, source: string, table: SchemaTable
 const historyOf = ({ histories }: SchemaTable, type: string): Observation[] =>
   Object.hasOwn(histories, type) ? parseHistory(histories[type]) : [];
 
-function faultOf(history: readonly Observation[], stored: number, version: Version): FindingDraft | undefined {
+function draftOf(history: readonly Observation[], stored: number, version: Version): FindingDraft | undefined {
   const highest = highestAt(history, version);
   if (highest === undefined || highest >= stored) return undefined;
   const canRead = ({ schemaVersion }: Observation): boolean => schemaVersion >= stored;

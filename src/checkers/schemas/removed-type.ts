@@ -51,7 +51,7 @@ export function removedTypeRule(type: string, providers: readonly string[], tabl
 
 function visitor(removals: ReadonlyMap<string, Removal>, { evidence, version, report }: RuleContext): Visitor {
   const removalsNow = new Map<string, Removal>();
-  const faults = new Map<string, FindingDraft>();
+  const drafts = new Map<string, FindingDraft>();
   const snippetOf = snippetWriter();
   return {
     resource(resource) {
@@ -68,8 +68,8 @@ function visitor(removals: ReadonlyMap<string, Removal>, { evidence, version, re
       const usualCure = cureOf(removal, version, canMove);
       for (const subject of instances) {
         const cure = isBlocked(subject) ? 'forget' : usualCure;
-        const fault = remember(faults, `${type} ${cure} ${canMove}`, () => faultOf(removal, cure, canMove));
-        report({ ...fault, ...moved, subject, snippet: cure && snippetOf(subject, cure, removal) });
+        const draft = remember(drafts, `${type} ${cure} ${canMove}`, () => draftOf(removal, cure, canMove));
+        report({ ...draft, ...moved, subject, snippet: cure && snippetOf(subject, cure, removal) });
       }
     },
   };
@@ -96,7 +96,7 @@ function cureOf(removal: Removal, version: Version | undefined, canMove: boolean
   return removal.successors.length > 0 ? 'import' : 'forget';
 }
 
-function faultOf(removal: Removal, cure: Cure | undefined, canMove: boolean): FindingDraft {
+function draftOf(removal: Removal, cure: Cure | undefined, canMove: boolean): FindingDraft {
   const { introduced, fixed, provider, successors, movableSince, remark, link } = removal;
   const move = `With ${movableSince} or later, a \`moved\` block carries the object over to the new type.`;
   const advice = {

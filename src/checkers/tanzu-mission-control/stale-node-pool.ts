@@ -35,8 +35,8 @@ export const staleNodePool: Rule = {
       end() {
         const ids = clusters.map(({ id }) => id);
         for (const { subject, id } of clusters) {
-          const fault = judge(subject, livePoolsOf(id, evidence.inventories, ids), clusters.length);
-          if (fault) report({ subject, path, ...fault });
+          const draft = judge(subject, livePoolsOf(id, evidence.inventories, ids), clusters.length);
+          if (draft) report({ subject, path, ...draft });
         }
       },
     };

@@ -11,7 +11,7 @@ import { attempt, orElse } from '../../support/errors';
 /** Why a file must not be run, as a clause. Undefined if git tracks neither it nor any link that leads to it. */
 export async function whyTracked(file: string, env: Environment): Promise<string | undefined> {
   const repositories = new Repositories();
-  for (const [top, paths] of groupBy(placesOf(file), (path) => repositories.topOf(dirname(path)))) {
+  for (const [top, paths] of groupBy(pathsTo(file), (path) => repositories.topOf(dirname(path)))) {
     if (!top) continue;
     // Git runs at the top only, because a directory that a branch has committed can pose as a repository.
     const args = ['ls-files', '-z', '--', ...paths.map((path) => `:(literal,icase)${relative(top, path)}`)];
@@ -27,11 +27,11 @@ export async function whyTracked(file: string, env: Environment): Promise<string
 /** Whether a file, or a link that leads to it, is in a directory that some root's `init` has filled. */
 export function isInDataFolder(file: string, dataFolder: string): boolean {
   const real = orElse(resolve(dataFolder), () => realpathSync.native(dataFolder));
-  return placesOf(file).some((path) => path.startsWith(real + sep) || path.split(sep).includes('.terraform'));
+  return pathsTo(file).some((path) => path.startsWith(real + sep) || path.split(sep).includes('.terraform'));
 }
 
 /** Where the file really is, and where each link on the way to it is. */
-const placesOf = (file: string): string[] =>
+const pathsTo = (file: string): string[] =>
   attempt(`read ${file}`, () => [realpathSync.native(file), ...linksTo(resolve(file))]);
 
 function linksTo(path: string): string[] {

@@ -27,20 +27,22 @@ export function kindOf(manifest: ConfigValue | undefined): { exact: string; anyV
 }
 
 /** A collection is reported once: where it is stored, or else planned, or else configured. */
-export function clashFaults(manifests: Manifests, shapes: Shapes, only?: Collection): FindingDraft[] {
-  const faults: FindingDraft[] = [];
+export function clashDrafts(manifests: Manifests, shapes: Shapes, only?: Collection): FindingDraft[] {
+  const drafts: FindingDraft[] = [];
   const reported = new Set<string>();
   const kinds = [...shapes.keys()].map((key) => key.slice(key.lastIndexOf('/') + 1));
   for (const { subject, value, certainty } of manifests.ofKinds(kinds)) {
     const kind = kindOf(value);
     const shape = kind && (shapes.get(kind.exact) ?? shapes.get(kind.anyVersion));
     const clashes = shape ? findClashes(value, shape).filter(({ collection }) => !only || collection === only) : [];
-    for (const [place, [{ path, field }]] of groupBy(clashes, (clash) => formatPath(clash.path))) {
+    for (const [pathText, [{ path, field }]] of groupBy(clashes, (clash) => formatPath(clash.path))) {
       const isStored = subject instanceof Instance;
-      if (!isStored && reported.has(`${subject.address} ${place}`)) continue;
-      reported.add(`${subject.address} ${place}`).add(`${parseResourceReference(subject.address)?.resource} ${place}`);
+      if (!isStored && reported.has(`${subject.address} ${pathText}`)) continue;
+      reported
+        .add(`${subject.address} ${pathText}`)
+        .add(`${parseResourceReference(subject.address)?.resource} ${pathText}`);
       const origin = isStored ? 'stored' : 'location' in subject ? 'configured' : 'planned';
-      faults.push({
+      drafts.push({
         subject,
         certainty,
         path: ['manifest', ...(isStored ? ['value'] : []), ...path],
@@ -49,5 +51,5 @@ export function clashFaults(manifests: Manifests, shapes: Shapes, only?: Collect
       });
     }
   }
-  return faults;
+  return drafts;
 }
