@@ -26,6 +26,9 @@ const FRAME = /^(?:[^│╷╵]{0,200}?(?:(│|â”‚|Γöé|Ôöé)|╷|╵|�
 const PROVIDER_SOURCE = /(terraform-provider-[\w.-]+):/;
 const UNIT_SOURCE = /(\[[^\]]*\]) (?:terraform|tofu)(?:\.exe)?:/;
 
+/** A regular expression can run out of stack on a longer one. */
+const LONGEST_LINE = 1_000_000;
+
 interface Line {
   /** The provider or the Terragrunt unit that wrote it, or nothing. */
   source: string;
@@ -36,7 +39,7 @@ export function cleanLog(log: string): string {
   const lines = log
     .split(/\r\n?|\n/)
     .flatMap(unpack)
-    .map(withoutPrefix);
+    .map((line) => withoutPrefix(line.slice(0, LONGEST_LINE)));
   // Terraform 0.12 prints the first line of a provider's panic without saying whose it is.
   for (const [at, line] of lines.entries())
     if (!line.source && line.text.startsWith('panic: ')) line.source = lines[at + 1]?.source ?? '';

@@ -178,3 +178,9 @@ describe('a replacement', () => {
     expect(await problemsOf(log)).toMatchObject([{ attributes: ['script', 'rule'] }]);
   });
 });
+
+test('an endless colour code does not hide the error after it', async () => {
+  expect(await problemsOf(`\x1b[${'1;'.repeat(5e6)}\nError: Unsupported argument`)).toMatchObject([
+    { phase: 'validate' },
+  ]);
+});
