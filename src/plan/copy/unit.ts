@@ -7,7 +7,7 @@ import { extraArguments, objectAt, type RenderedUnit, renderUnit } from '../../r
 import type { Environment } from '../../support/environment';
 import { listAt, stringAt } from '../../support/json';
 import type { UserCli } from '../../terraform/user-cli';
-import { moduleName, readManifest } from '../modules';
+import { moduleName, readManifest, sourcesIn } from '../modules';
 import { getModules } from './install-modules';
 import { linkEntries, type Overlay } from './overlay';
 import { isWorkingFile, type ShownRoot, showRoot } from './private-copy';
@@ -35,7 +35,7 @@ export async function showUnit(
   const inputs = Object.entries(unit.inputs)
     .filter(([, value]) => value !== null)
     .map(([name, value]) => [`TF_VAR_${name}`, typeof value === 'string' ? value : JSON.stringify(value)]);
-  const call = { file: UNIT_FILES.map((name) => join(folder, name)).find(existsSync) ?? folder, line: 1 };
+  const call = { file: UNIT_FILES.map((name) => join(place, name)).find(existsSync) ?? place, line: 1 };
   return {
     folder: place,
     originalOf(file) {
@@ -73,14 +73,13 @@ async function download(overlay: Overlay, source: string, cli: UserCli, env: Env
   const unit = path ? { source: host ? `${host}/${path}` : path, version } : { source };
   const root = join(overlay.base, 'download');
   overlay.write(join(root, 'main.tf.json'), JSON.stringify({ module: { unit } }));
-  const installed = (): string | undefined =>
-    stringAt(
-      readManifest(join(root, '.terraform')).find((entry) => stringAt(entry, 'Key') === 'unit'),
-      'Dir',
-    );
+  const dataFolder = join(root, '.terraform');
+  const inner = /[^:/]\/\/([^?]*)/.exec(source.split('?')[0] as string)?.[1] ?? '';
+  const expected = join(dataFolder, 'modules', 'unit', inner);
   await getModules(overlay, root, cli, env).catch((error) => {
-    // Once it has the module, Terraform may complain that this call gives it no variables.
-    if (!installed()) throw error;
+    // Once it has the module, Terraform may complain that this call gives it no variables, and write no manifest.
+    if (sourcesIn(expected).length === 0) throw error;
   });
-  return resolve(root, installed() ?? '');
+  const entry = readManifest(dataFolder).find((one) => stringAt(one, 'Key') === 'unit');
+  return resolve(root, stringAt(entry, 'Dir') ?? expected);
 }
