@@ -12,9 +12,9 @@ This is a real plan: it uses your credentials, takes the state's lock, and has t
 It never saves a plan.
 
 Examples:
-  tfdoctor plan                            name the instances that crash the provider
-  tfdoctor plan --provider aws@6           what aws 6 changes, without touching the lock file
-  tfdoctor plan --shrink -- -target=module.app   look for the attribute behind a crash`;
+  tfdoctor plan                          name the instances that crash the provider
+  tfdoctor plan --provider aws@6         show what aws 6 changes, without touching the lock file
+  tfdoctor plan --shrink -- -lock=false  look for the attribute too, and pass an argument to Terraform`;
 
 export function definePlan(command: Command): void {
   command

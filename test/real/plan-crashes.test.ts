@@ -137,6 +137,13 @@ test('an instance that left the configuration, a moved one and a deposed one are
   expect(errors[1].detail).toContain('deposed object 0badc0de');
 });
 
+test('a hang in a data source is named too', async () => {
+  const vault = await vaultServer((name) => (name === 'x' ? new Promise(() => {}) : healthyGroup(name)));
+  const root = vaultRoot(vault, { 'data.tf': 'data "vault_generic_secret" "x" { path = "identity/group/id/g-x" }\n' });
+  const result = await reportOf(['plan', '--call-timeout', '3s'], root);
+  expect(summary(result)).toEqual(['plan/hang data.vault_generic_secret.x']);
+});
+
 test('--shrink shows an edit that a whole plan has tried, and the crash report gives a rule that confirms', async () => {
   const root = vaultRoot(await vaultServer(nullFor('b')));
   const { findings } = await reportOf(['plan', '--shrink', '--crash-report', 'crash'], root);

@@ -1,6 +1,6 @@
 // `tfdoctor plan` as a plan: bumps, errors, locks, Terragrunt, and what it leaves behind.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { httpBackend } from '../support/backends';
 import { install, offlineEnv, terraform } from '../support/binaries';
@@ -46,7 +46,7 @@ async function remoteRoot(vault) {
     'terraform.tfstate': undefined,
     'backend.tf': `terraform {\n backend "http" {\n${backend.settings('app')}\n}\n}\n`,
   });
-  return { root, methods };
+  return { root, methods, backend };
 }
 
 test('a healthy root passes, and nothing in it changes', async () => {
@@ -69,6 +69,55 @@ test('what -target leaves out is not called planned', async () => {
   const root = vaultRoot(await vaultServer(nullFor('b')));
   const { stdout } = await tfdoctor(['plan', '.', '--format', 'json', '--', `-target=${addressOf('team', 'a')}`], root);
   expect(JSON.parse(stdout).targets[0]).toMatchObject({ verdict: 'unknown', findings: [], coverage: { planned: 1 } });
+});
+
+test('a plan without its refresh is not called clear', async () => {
+  const root = vaultRoot(await vaultServer(nullFor('b')));
+  const { target } = await reportOf(['plan'], { ...root, env: { ...root.env, TF_CLI_ARGS: '-refresh=false' } });
+  expect(target).toMatchObject({ verdict: 'unknown', coverage: { gaps: ['-refresh=false left out the refresh'] } });
+});
+
+test('imports, functions, ephemeral resources and protocol 6 pass through', async () => {
+  const cwd = folder({
+    '.terraform.lock.hcl': lockFile({ 'hashicorp/random': '3.9.0', 'hashicorp/kubernetes': '3.1.0' }),
+    'main.tf': `
+      terraform {
+        required_providers {
+          kubernetes = { source = "hashicorp/kubernetes" }
+        }
+      }
+      module "app" { source = "./app" }
+      ephemeral "random_password" "once" { length = 8 }
+      import {
+        to = random_integer.port
+        id = "3,1,9"
+      }
+      resource "random_integer" "port" {
+        min = 1
+        max = length(provider::kubernetes::manifest_decode("{apiVersion: v1, kind: Pod, metadata: {name: a}}").kind)
+      }`,
+    'app/main.tf': 'resource "kubernetes_namespace_v1" "app" {\n  metadata { name = "app" }\n}\n',
+  });
+  const env = offlineEnv('hashicorp/random@3.9.0', 'hashicorp/kubernetes@3.1.0');
+  const { findings } = await reportOf(['plan'], { cwd, env });
+  expect(findings).toMatchObject([{ rule: 'plan/replace', address: 'random_integer.port', path: ['max'] }]);
+});
+
+test('a state that someone else has locked is an error, and stays locked', async () => {
+  const { root, methods, backend } = await remoteRoot(await vaultServer());
+  await fetch(/"(.*)"/.exec(backend.settings('app'))[1], { method: 'LOCK', body: '{"ID":"theirs"}' });
+  expect(await tfdoctor(['plan'], root)).toMatchObject({ code: 1, stderr: expect.stringContaining('state lock') });
+  expect(methods).not.toContain('UNLOCK');
+});
+
+test('a workspace or a backend that has no state is not given one', async () => {
+  const vault = await vaultServer();
+  const [local, remote] = [vaultRoot(vault), await remoteRoot(vault)];
+  remote.backend.states.clear();
+  const refusal = { code: 1, stderr: expect.stringContaining('could create one') };
+  expect(await tfdoctor(['plan', '--workspace', 'new', '--allow-new-workspace'], local)).toMatchObject(refusal);
+  expect(await tfdoctor(['plan'], remote.root)).toMatchObject(refusal);
+  expect(readdirSync(local.cwd)).not.toContain('terraform.tfstate.d');
 });
 
 test('the workspace and the variables reach the plan', async () => {
@@ -132,6 +181,11 @@ test.each(['3.0.1', '5.9.0'])(
   'under Terragrunt, requiring %s, the provider gets the unit’s inputs and environment, and no plan is saved',
   async (version) => {
     const vault = await vaultServer(nullFor('b'));
+    const names = folder({
+      'terragrunt.hcl': '',
+      'main.tf': '',
+      'terraform.tfstate': stateText([], { outputs: { all: { value: NAMES, type: ['list', 'string'] } } }),
+    });
     const { cwd, env } = vaultRoot(vault, {
       'main.tf': undefined,
       'module/main.tf': `variable "names" {\n  type = list(string)\n}\n${groupsBlock('team', []).replace('[]', 'var.names')}`,
@@ -150,7 +204,8 @@ test.each(['3.0.1', '5.9.0'])(
         config   = { path = "\${get_terragrunt_dir()}/unit.tfstate" }
         generate = { path = "backend.tf", if_exists = "overwrite" }
       }
-      inputs = { names = ${JSON.stringify(NAMES)} }`,
+      dependency "names" { config_path = "\${get_terragrunt_dir()}/../${basename(names)}" }
+      inputs = { names = dependency.names.outputs.all }`,
       'terraform.tfstate': undefined,
       'unit.tfstate': stateText([storedGroups('team', NAMES)]),
     });

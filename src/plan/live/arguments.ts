@@ -1,7 +1,7 @@
 // The arguments of the user's plan, less any that would save something or plan another state than the one examined.
-import { split } from 'shlex';
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
+import { wordsIn } from '../../terraform/init-arguments';
 
 const VARIABLES = ['TF_CLI_ARGS_plan', 'TF_CLI_ARGS'];
 
@@ -20,7 +20,7 @@ const flagOf = (word: string): string => /^--?([^=]+)/.exec(word)?.[1] ?? '';
 /** What the environment adds comes first, as it does in Terraform. The environment that is returned adds nothing. */
 export function planArguments(given: readonly string[], env: Environment): { args: string[]; env: Environment } {
   const sources = [
-    ...VARIABLES.map((name) => ({ name, words: wordsOf(name, env) })),
+    ...VARIABLES.map((name) => ({ name, words: wordsIn(name, env) })),
     { name: "the plan's arguments", words: given },
   ];
   for (const { name, words } of sources) {
@@ -38,12 +38,4 @@ export function planArguments(given: readonly string[], env: Environment): { arg
 export function withoutOut(words: readonly string[]): string[] {
   const isValueOfOut = (index: number): boolean => /^--?out$/.test(words[index - 1] ?? '');
   return words.filter((word, index) => flagOf(word) !== 'out' && !isValueOfOut(index));
-}
-
-function wordsOf(name: string, env: Environment): string[] {
-  try {
-    return split(env[name] ?? '');
-  } catch {
-    throw new DoctorError(`${name} has a quote that is never closed.`);
-  }
 }

@@ -1,7 +1,14 @@
 // What a call is about, whatever its method.
 import type { Method, Replies, WireValue } from '../../provider/messages';
 import type { ResourceSchema } from '../../provider/schema';
-import { decodeValue, encodeValue, isValueObject, type ValueObject, valueFromJson } from '../../provider/values';
+import {
+  decodeValue,
+  encodeValue,
+  isSameValue,
+  isValueObject,
+  type ValueObject,
+  valueFromJson,
+} from '../../provider/values';
 import type { Instance, State } from '../../state/model';
 import { orElse } from '../../support/errors';
 import { parseJson } from '../../support/json';
@@ -37,13 +44,16 @@ export function priorObject(call: AnyCall): ValueObject | undefined {
   return isValueObject(value) ? value : undefined;
 }
 
-/** The stored objects of the call's type that have the id in the call. */
-export function storedWithSameId(call: AnyCall, state: State): Instance[] {
-  const id = priorObject(call)?.id;
-  return state.resources
+/** The stored objects that the call may be about: those with its type and id, or better, with all its values. */
+export function storedObjectsIn(call: AnyCall, state: State): Instance[] {
+  const [prior, type] = [priorObject(call), schemaOf(call)?.type];
+  if (!prior || !type) return [];
+  const alike = state.resources
     .filter(({ mode, type }) => mode === 'managed' && 'type' in call.request && type === call.request.type)
     .flatMap(({ instances }) => instances)
-    .filter((instance) => id !== undefined && (instance.attribute('id') ?? null) === id);
+    .filter((instance) => (instance.attribute('id') ?? null) === (prior.id ?? null));
+  const same = alike.filter((instance) => isSameValue(prior, valueFromJson(instance.attributes(), type), type));
+  return same.length > 0 || !prior.id ? same : alike;
 }
 
 /** A reply with which the plan can go on, so that crashes further on are found too. Undefined if there is none. */

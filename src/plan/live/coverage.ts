@@ -5,6 +5,11 @@ import type { PlanRun } from '../proxy/run-plan';
 const NARROWED = { reason: '-target or -exclude left them out', remedy: 'Plan without those arguments.' };
 const ENDED = { reason: 'an error ended the plan before their turn', remedy: 'Cure the errors and run again.' };
 
+const HALVED = [
+  { flag: /^--?refresh=(false|f|0)$/i, reason: '-refresh=false left out the refresh', remedy: NARROWED.remedy },
+  { flag: /^--?refresh-only(=true)?$/, reason: '-refresh-only left out all but the refresh', remedy: NARROWED.remedy },
+];
+
 /** Accounts for every stored instance: it was planned, it failed, or it was skipped for a reason. */
 export function withCoverage(outcome: PlanOutcome, run: PlanRun, state: State, args: readonly string[]): PlanOutcome {
   const isNarrowed = args.some((word) => /^--?(target|exclude)(-file)?(=|$)/.test(word));
@@ -18,6 +23,9 @@ export function withCoverage(outcome: PlanOutcome, run: PlanRun, state: State, a
     if (instance.deposed || accounted.has(address)) continue;
     if ((run.isOk && !isNarrowed) || run.refreshed.has(address)) planned.add(address);
     else skipped.push({ address, ...(run.isOk ? NARROWED : ENDED) });
+  }
+  for (const { flag, ...excuse } of HALVED) {
+    if (args.some((word) => flag.test(word))) skipped.push({ address: '', ...excuse });
   }
   return { ...outcome, planned, skipped };
 }

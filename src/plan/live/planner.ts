@@ -36,8 +36,11 @@ export class Planner implements Depth {
 
   async deepen(examination: Examination, context: ExaminationContext): Promise<Examination> {
     try {
-      const known = [...examination.providers, ...(context.evidence.pins ?? [])].map(({ provider }) => provider);
-      return await atPlanSite(context, known, this.options, (site) => this.planAt(site, examination, context));
+      const providers = [...examination.providers, ...(context.evidence.pins ?? [])].map(({ provider }) => provider);
+      const hasState = examination.state.spans.has('serial');
+      return await atPlanSite(context, { providers, hasState }, this.options, (site) =>
+        this.planAt(site, examination, context),
+      );
     } catch (error) {
       if (!(error instanceof DoctorError)) throw error;
       return { ...examination, error: error.message };

@@ -4,7 +4,7 @@ import type { Installed } from '../../provider/install/installer';
 import { formatPath } from '../../support/json';
 import { shellWord } from '../../support/quote';
 import { sentences } from '../../support/words';
-import { storedWithSameId } from './calls';
+import { storedObjectsIn } from './calls';
 import { type Candidate, editOf, tryInWholePlan } from './candidates';
 import type { LivePlan, PlanSetting } from './plan-once';
 import type { Culprit } from './probes';
@@ -41,7 +41,7 @@ export async function shrinkCrashes(
   const candidates = new Map<Crash, Candidate>();
   for (const [crash, culprit] of culprits) {
     const { address } = crash.failure;
-    const stored = storedWithSameId(crash.call, setting.state);
+    const stored = storedObjectsIn(crash.call, setting.state);
     const [instance, ...others] = stored.length > 1 ? stored.filter((one) => one.address === address) : stored;
     const isEditable = instance && !instance.deposed && others.length === 0 && culprit.isConstant;
     if (isEditable) candidates.set(crash, { address, instance, culprit });

@@ -25,7 +25,7 @@ export interface PlanSite extends PlanCall {
 
 export async function atPlanSite<T>(
   { root, store, files }: ExaminationContext,
-  providers: readonly Provider[],
+  { providers, hasState }: { readonly providers: readonly Provider[]; readonly hasState: boolean },
   options: LivePlanOptions,
   work: (site: PlanSite) => Promise<T>,
 ): Promise<T> {
@@ -36,6 +36,7 @@ export async function atPlanSite<T>(
   ];
   const call = { ...planArguments(given, options.env), cwd: resolve(root) };
   await refuseRemoteRuns(root, store, call.env);
+  if (!hasState && (store?.workspace ?? 'default') !== 'default') throw wouldCreateState(root);
   const siteOf = (cli: UserCli, { args, cwd, env }: PlanCall): PlanSite => {
     const workspace = store?.workspace ?? 'default';
     const isSelected = workspace === (selectedWorkspace(cwd, env) ?? 'default');
@@ -66,6 +67,7 @@ export async function atPlanSite<T>(
   const { cli } = chooseCli(root, options.binary, Boolean(backend?.isEncrypted || call.env.TF_ENCRYPTION), call.env);
   const isInitialised = existsSync(dataFolder(root, call.env));
   if (isInitialised && !options.init && !options.backendConfig?.length) return work(siteOf(cli, call));
+  if (backend && !hasState) throw wouldCreateState(root);
   if (backend && ['terraform.tfstate', 'terraform.tfstate.d'].some((name) => existsSync(join(root, name)))) {
     throw new DoctorError(
       `${root} holds a local state, which an init may move. Run \`${cli.name} init\` there yourself.`,
@@ -82,6 +84,12 @@ export async function atPlanSite<T>(
     scratch.remove();
   }
 }
+
+/** Several backends store an empty state as soon as Terraform looks for one. */
+const wouldCreateState = (root: string): DoctorError =>
+  new DoctorError(
+    `${root} has no state yet, and Terraform could create one. Use \`tfdoctor check --forecast\` instead.`,
+  );
 
 async function refuseRemoteRuns(root: string, store: Store | undefined, env: Environment): Promise<void> {
   const isHcp = ['cloud', 'remote'].includes(store?.backend?.type ?? '');

@@ -13,15 +13,7 @@ import { CallFailed } from '../proxy/crashes';
 import { Marks } from '../proxy/marks';
 import type { Answers, Call } from '../proxy/proxy';
 import type { PlanRun } from '../proxy/run-plan';
-import {
-  type AnyCall,
-  isOfProviderBlock,
-  objectIn,
-  priorObject,
-  schemaOf,
-  standInFor,
-  storedWithSameId,
-} from './calls';
+import { type AnyCall, isOfProviderBlock, objectIn, priorObject, schemaOf, standInFor, storedObjectsIn } from './calls';
 
 const RESTART_REMEDY = 'Cure the crashes that were found and run again. --max-restarts allows more restarts.';
 
@@ -62,12 +54,14 @@ export class Watcher {
 
   outcome(run: PlanRun, state: State, places: Places): { outcome: PlanOutcome; crashes: Crash[] } {
     const { marked, others } = this.marks.resolve(run.diagnostics);
+    const hasDeposed = state.resources.some(({ instances }) => instances.some(({ deposed }) => deposed));
     const placed = marked.map(({ note: { failure, call }, address, range }): Crash => {
       const place = places.placeOf(range);
       if (isOfProviderBlock(call)) {
         return { call, failure: { ...failure, ...place, address: providerAddress(failure.provider as Provider) } };
       }
-      return { call, failure: { ...failure, ...place, ...addressOf(call, address, state) } };
+      const whose = address && !hasDeposed ? { address } : addressOf(call, address, state);
+      return { call, failure: { ...failure, ...place, ...whose } };
     });
     // After a stand-in reply, the later calls for that instance are not what a real plan would send.
     const first = new Map<string, Crash>();
@@ -157,7 +151,7 @@ export class Watcher {
 
 /** Terraform gives no address to an instance that has left the configuration, and no key to a deposed object. */
 function addressOf(call: AnyCall, given: string | undefined, state: State): { address: string; detail?: string } {
-  const stored = storedWithSameId(call, state).filter(({ address }) => !given || address === given);
+  const stored = storedObjectsIn(call, state).filter(({ address }) => !given || address === given);
   const [only] = stored;
   if (only && stored.length === 1) {
     return { address: only.address, ...(only.deposed && { detail: `It is the deposed object ${only.deposed}.` }) };
@@ -165,6 +159,6 @@ function addressOf(call: AnyCall, given: string | undefined, state: State): { ad
   if (given || !only) return { address: given ?? '' };
   return {
     address: '',
-    detail: `It is one of ${listOf(stored.map(({ address }) => address))}, which have the same id.`,
+    detail: `It is one of ${listOf(stored.map(({ address }) => address))}, which look the same.`,
   };
 }
