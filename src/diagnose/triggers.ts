@@ -11,11 +11,25 @@ const mayChangePlan = ({ bound, draft }: BoundDraft): boolean =>
   draft.patch !== undefined && bound.rule.kind !== 'core';
 
 /** Marks a patch as unsafe where another resource is replaced whenever the patched one changes. */
-export async function withTriggerRisks(drafts: BoundDraft[], files: ConfigurationFiles): Promise<BoundDraft[]> {
-  if (!drafts.some(mayChangePlan) || !files.exist || !files.mayMention('replace_triggered_by')) return drafts;
-  const { resources, moves } = await files.load();
+export async function withTriggerRisks(
+  drafts: BoundDraft[],
+  root: string,
+  files: ConfigurationFiles,
+): Promise<BoundDraft[]> {
+  if (!drafts.some(mayChangePlan)) return drafts;
+  const { outsideModules } = await import('../evidence/outside-modules');
+  const modules = [{ prefix: '', files }, ...outsideModules(root)].filter((module) => module.files.exist);
+  if (!modules.some((module) => module.files.mayMention('replace_triggered_by'))) return drafts;
+  const loaded = await Promise.all(modules.map(async (module) => ({ ...module, ...(await module.files.load()) })));
+  const moves = loaded.flatMap(({ prefix, moves }) =>
+    moves.map(({ from, to }) => ({ from: prefix + from, to: prefix + to })),
+  );
   const watches = groupBy(
-    resources.flatMap(({ address, triggers }) => triggers.map((trigger) => ({ address, trigger }))),
+    loaded.flatMap(({ prefix, resources }) =>
+      resources.flatMap(({ address, triggers }) =>
+        triggers.map((name) => ({ address: prefix + address, trigger: prefix + name })),
+      ),
+    ),
     ({ trigger }) => trigger,
   );
   return drafts.map((found) => {

@@ -43,6 +43,25 @@ test.each([
   expect(fix.risk?.includes('terraform_data.user') ?? false).toBe(safety === 'unsafe');
 });
 
+const MANIFEST = JSON.stringify({
+  Modules: [{ Key: 'm', Source: 'example.test/a/b/aws', Dir: '.terraform/modules/m' }],
+});
+
+test.each([
+  ['a downloaded module', 'module.m', '.terraform/modules/m', { '.terraform/modules/modules.json': MANIFEST }],
+  ["a Terragrunt unit's source", undefined, 'app', { 'terragrunt.hcl': 'terraform {\n  source = "./app"\n}\n' }],
+])('a replace_triggered_by in %s counts too', async (_, module, where, files) => {
+  const state = JSON.parse(fixture('aws/flow-log-null-group/broken.tfstate'));
+  for (const resource of state.resources) resource.module = module;
+  const root = folder({
+    ...files,
+    'a.tfstate': JSON.stringify(state),
+    [`${where}/main.tf`]: watcher('aws_flow_log.main'),
+  });
+  const { targets } = await check({ targets: [`${root}/a.tfstate`], providers: ['aws@6.46.0'] });
+  expect(targets[0].findings.find(({ fix }) => fix).fix.safety).toBe('unsafe');
+});
+
 test('a patch whose risk says to merge the bump first is timed after it', () => {
   const patches = readRuleFolder('src/checkers').map(({ document: { id, patch } }) => ({ id, ...patch }));
   const late = patches.filter(({ risk = '' }) => /merge the (\w+ )?bump first/i.test(risk));

@@ -154,3 +154,9 @@ test("a rule's words are no quick action in a comment on GitLab", async () => {
   const markdown = await renderReport(await estate({ message: '/merge' })(), 'markdown');
   expect(markdown).toMatch(/^\\\/merge/m);
 });
+
+test('an errored.tfstate is pushed in its own root', async () => {
+  const root = folder({ ...rootFiles('.'), 'errored.tfstate': stateText([]) });
+  const { findings } = (await check({ targets: [root] })).targets[0];
+  expect(findings.map(({ snippet }) => snippet)).toContain(`terraform -chdir=${root} state push errored.tfstate`);
+});

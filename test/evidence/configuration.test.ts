@@ -159,3 +159,12 @@ test('replace_triggered_by names resources in full, in an override file too', as
     ['module.m.acme_box.a'],
   ]);
 });
+
+test("an override replaces the version of a provider block, and leaves another alias's alone", async () => {
+  const provider = (version, more = '') => `provider "acme" {\n  version = "${version}"\n  ${more}\n}\n`;
+  const { requirements } = await load({
+    'main.tf': provider('1.0.0') + provider('>= 1.0', 'alias = "eu"'),
+    'override.tf': provider('2.0.0'),
+  });
+  expect(requirements.map(({ constraint }) => constraint)).toEqual(['2.0.0', '>= 1.0']);
+});

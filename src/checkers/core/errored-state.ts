@@ -1,4 +1,6 @@
+import { basename, dirname } from 'node:path';
 import { shellWord } from '../../support/quote';
+import { programOf } from '../../terraform/provider-address';
 import { coreRule } from './core-rule';
 
 export const erroredState = coreRule({
@@ -14,9 +16,13 @@ export const erroredState = coreRule({
     note: 'Terraform 1.15.5 and OpenTofu 1.11.5 refuse to push different content at the same serial.',
     links: ['https://github.com/hashicorp/terraform/blob/main/internal/backend/local/backend_apply.go'],
   },
-  create: ({ evidence: { erroredState: file }, report }) => ({
+  create: ({ state, evidence: { erroredState: file }, report }) => ({
     end() {
-      if (file) report({ detail: file, snippet: `terraform state push ${shellWord(file)}` });
+      if (!file) return;
+      // Run anywhere else, the push would go to another root's state.
+      const where = dirname(file) === '.' ? [] : [shellWord(`-chdir=${dirname(file)}`)];
+      const program = programOf(state.resources[0]?.provider?.host);
+      report({ detail: file, snippet: [program, ...where, 'state push', basename(file)].join(' ') });
     },
   }),
 });

@@ -29,7 +29,13 @@ export function providersOf(files: readonly ModuleFile[]): ModuleProviders {
   const named = (name = ''): Provider | undefined =>
     required.has(name) ? required.get(name)?.provider : implied(name);
 
-  const inProviderBlocks = blocksOf(files, 'provider', 1).flatMap((block) => {
+  // Override files come last, so their version replaces that of the block with the same name and alias.
+  const versioned = new Map(
+    blocksOf(files, 'provider', 1)
+      .filter((block) => attributeOf(block, 'version'))
+      .map((block) => [`${block.labels[0]} ${bareText(attributeOf(block, 'alias'))}`, block]),
+  );
+  const inProviderBlocks = [...versioned.values()].flatMap((block) => {
     const [provider, version] = [named(block.labels[0]), attributeOf(block, 'version')];
     const constraint = version && valueOfAttribute(version, { root: '.' });
     return provider && version && typeof constraint === 'string'
