@@ -124,7 +124,7 @@ function gapSteps({ providers, notPlanned = [] }: Coverage): Step[] {
 
 const releaseStep = (provider: Provider, release: Version, situation: Situation, goals: Goals): Step => ({
   when: 'before',
-  text: `Use ${displayName(provider)} ${release.text} in place of ${situation.bumpOf(provider).to?.text}, which does not have the fault. Check that release too.`,
+  text: `Use ${displayName(provider)} ${release.text}, which does not have the fault, in place of ${situation.bumpOf(provider).to?.text}. Check that release too.`,
   command: checkAgain(situation, goals),
 });
 
@@ -207,7 +207,7 @@ function viaSteps(
 
 const lockStep = (goals: Goals, commands: CommandLines): Step => ({
   when: 'before',
-  text: `Require ${listOf([...goals].map(([name, { text }]) => `${name} ${text}`))} in the configuration, and update the lock file.`,
+  text: `Require exactly ${listOf([...goals].map(([name, { text }]) => `${name} ${text}`))} in the configuration, and update the lock file. If that moves another provider too, check again.`,
   command: commands.terraform('init', '-upgrade'),
 });
 
