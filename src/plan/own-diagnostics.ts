@@ -8,12 +8,12 @@ export const UNSUPPORTED = /^(Unsupported (argument|block type)|Extraneous JSON 
 export const MISSING = /^(Missing required argument|Insufficient \w+ blocks)$/;
 export const WRONG_VALUE =
   /^(Unsupported attribute|Invalid index|Incorrect attribute value type|Unsuitable value type|Cannot index a set value|Missing map element)$/;
-const OTHERWISE_INVALID =
-  /^(Invalid (resource type|data source|ephemeral resource)|Too many \w+ blocks|Duplicate \w+ block)/;
+export const NO_SUCH_TYPE = /^Invalid (resource type|data source|ephemeral resource)/;
+const OTHERWISE_INVALID = /^(Too many \w+ blocks|Duplicate \w+ block)/;
 
 /** Whether the configuration does not fit the provider's schemas. */
 export const isAboutSchema = ({ summary }: CliDiagnostic): boolean =>
-  [UNSUPPORTED, MISSING, WRONG_VALUE, OTHERWISE_INVALID].some((pattern) => pattern.test(summary));
+  [UNSUPPORTED, MISSING, WRONG_VALUE, NO_SUCH_TYPE, OTHERWISE_INVALID].some((pattern) => pattern.test(summary));
 
 /** The argument, block, attribute or variable that it speaks of. */
 export const nameIn = ({ detail }: CliDiagnostic): string | undefined =>

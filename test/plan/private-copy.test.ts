@@ -82,7 +82,7 @@ test("an edit never goes through a link into the user's files", async () => {
 test('mending keeps the number of every line, and can be undone', async () => {
   const original = 'resource "a" "vpc" { vpc = true }\nresource "a" "c" {\n  x = [\n    a.vpc.gone]\n}\n\nlocals {}\n';
   const copy = await copyOf(folder({ 'main.tf': original }));
-  const mender = new Mender(copy.overlay, new Places(copy.modules));
+  const mender = new Mender(copy, new Places(copy.modules));
   const error = (summary, detail, line, column) => ({
     severity: 'error',
     summary,

@@ -7,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { install, offlineEnv } from '../support/binaries';
 import { exec, folder, reportOf } from '../support/cli';
+import { resourceOf, stateText } from '../support/states';
 
 // random 3.4.1 replaces a password that has min_upper, and a pet that has a null keeper.
 const RANDOM = ['hashicorp/random@3.1.0', 'hashicorp/random@3.4.1'];
@@ -240,6 +241,32 @@ test('vault is configured with made-up settings, and never hears of the real ser
   const env = offlineEnv('hashicorp/vault@3.0.1', 'hashicorp/vault@5.9.0');
   expect(await forecast({ cwd, env }, '--provider', 'vault@5.9.0')).toMatchObject({ alarms: [], notPlanned: [] });
   expect(requests).toEqual([]);
+});
+
+test('a type that is gone does not hide what depends on it', async () => {
+  const stored = (type, attributes) => resourceOf('hashicorp/vault', `${type}.a`, [{ schema_version: 0, attributes }]);
+  const cwd = folder({
+    '.terraform.lock.hcl': lockOf('vault', '3.0.1'),
+    'terraform.tfstate': stateText([
+      stored('vault_gone', { id: 'a' }),
+      stored('vault_policy', { id: 'a', name: 'a', policy: 'a' }),
+    ]),
+    'main.tf': `resource "vault_gone" "a" {}
+      resource "vault_policy" "a" {\n name = "a"\n policy = vault_gone.a.id\n depends_on = [vault_gone.a]\n}
+      resource "vault_mount" "a" {\n path = vault_policy.a.name\n type = "kv"\n absent = true\n}`,
+  });
+  const { findings, target } = await forecast(
+    { cwd, env: offlineEnv('hashicorp/vault@5.9.0') },
+    '--provider',
+    'vault@5.9.0',
+    '--from',
+    'vault@5.9.0',
+  );
+  expect(findings.filter(({ rule }) => rule.startsWith('plan/')).map(({ address }) => address)).toEqual([
+    'vault_gone.a',
+    'vault_mount.a',
+  ]);
+  expect(target.coverage.planned).toBe(1);
 });
 
 test('a Terragrunt unit is planned with its inputs and generated files', async () => {

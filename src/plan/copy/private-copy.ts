@@ -37,6 +37,8 @@ export interface PrivateCopy extends ShownRoot {
   /** What `import` blocks point at, without keys. */
   readonly imported: readonly string[];
   readonly workspace: string;
+  /** Writes the state again, without the resources of these types. Each is `managed TYPE` or `data TYPE`. */
+  writeState(withoutTypes: ReadonlySet<string>): void;
 }
 
 export function showRoot(overlay: Overlay, root: string): ShownRoot {
@@ -69,6 +71,15 @@ export async function makePrivate(overlay: Overlay, root: ShownRoot, settings: C
   }
   const imported = disconnect(overlay, modules, state, root.originalOf);
   const place = workspace === 'default' ? [] : ['terraform.tfstate.d', workspace];
-  overlay.write(join(root.folder, ...place, 'terraform.tfstate'), state.resources.length > 0 ? state.bytes : '');
-  return { ...root, overlay, modules, imported, workspace };
+  const writeState = (withoutTypes: ReadonlySet<string>): void =>
+    overlay.write(join(root.folder, ...place, 'terraform.tfstate'), stateWithout(state, withoutTypes));
+  writeState(new Set());
+  return { ...root, overlay, modules, imported, workspace, writeState };
+}
+
+function stateWithout({ bytes, resources }: State, types: ReadonlySet<string>): Buffer | string {
+  if (resources.length === 0) return '';
+  if (types.size === 0) return bytes;
+  const kept = resources.filter(({ mode, type }) => !types.has(`${mode} ${type}`));
+  return `{"version":4,"resources":[${kept.map(({ start, end }) => bytes.toString('utf8', start, end))}]}`;
 }

@@ -9,7 +9,7 @@ import type { PrivateCopy } from '../copy/private-copy';
 import { wordsUsed } from '../modules';
 import { describeFailure, Observer, withoutRepeats } from '../observe';
 import { type Change, type Excuse, type Failure, type PlanOutcome, withoutKeys } from '../outcome';
-import { isAboutSchema, nameIn } from '../own-diagnostics';
+import { nameIn } from '../own-diagnostics';
 import { Places, providerAddress } from '../places';
 import type { CallFailed } from '../proxy/crashes';
 import { type ProxiedProvider, startProxy } from '../proxy/proxy';
@@ -45,7 +45,7 @@ export interface OfflineOutcome extends PlanOutcome {
 export async function planOffline(settings: OfflinePlanSettings): Promise<OfflineOutcome> {
   const { copy, state, leases } = settings;
   const places = new Places(copy.modules, copy.originalOf);
-  const mender = new Mender(copy.overlay, places);
+  const mender = new Mender(copy, places);
   const knownCrashes = new Set([...leases.values()].flatMap(({ pool }) => pool.unattributed));
   const unsetVariables: string[] = [];
   const mended: Failure[] = [];
@@ -60,7 +60,7 @@ export async function planOffline(settings: OfflinePlanSettings): Promise<Offlin
         continue;
       }
       const outcome = withExcuses(observer.outcome(run, state, places), own);
-      if (round < MOST_ROUNDS && mender.mend(own.filter(isAboutSchema))) {
+      if (round < MOST_ROUNDS && mender.mend(own)) {
         mended.push(...outcome.failures.filter(({ kind, endsPlan }) => kind === 'invalid' && endsPlan));
         continue;
       }
@@ -151,7 +151,10 @@ function withMended(outcome: PlanOutcome, mended: readonly Failure[]): PlanOutco
     const isOwn = !change.isKnockOn && (change.action === 'replace' ? forcing : attributes).length > 0;
     return isOwn ? { ...change, attributes, forcing, doubt: AFTER_MENDING } : [];
   });
-  const later = outcome.failures.filter(({ address, path }) => !pathsAt(address).includes(path[0]));
+  // So may an error such as a `for_each` that has become unknown. What it stopped is listed as not reached.
+  const later = outcome.failures.filter(
+    ({ address, path, kind, endsPlan }) => !pathsAt(address).includes(path[0]) && !(kind === 'error' && endsPlan),
+  );
   const planned = unique(outcome.planned).filter((address) => pathsAt(address).length === 0);
   return { ...outcome, changes, failures: withoutRepeats([...mended, ...later]), planned: new Set(planned) };
 }
