@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync } from 'node:fs';
-import { bundle, emitTypes, saveCodeCache } from './build/bundle';
+import { bundle, emitTypes, saveCodeCaches } from './build/bundle';
 import { generateValidators } from './build/validators';
 
 async function build(): Promise<void> {
@@ -10,7 +10,7 @@ async function build(): Promise<void> {
   const { writeAssets } = await import('./build/assets');
   writeAssets();
   await bundle();
-  saveCodeCache();
+  saveCodeCaches();
   emitTypes();
 }
 

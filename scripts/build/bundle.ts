@@ -1,9 +1,9 @@
 import { execSync, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { dependencies } from '../../package.json';
-import { groupBy } from '../../src/support/collections';
-import { asAscii, bundleSdks, loadSdksFromChunks } from './sdk-chunks';
+import { describeBundledPackages } from './bundled-packages';
+import { asScript, bundleSdks, loadSdksFromChunks } from './sdk-chunks';
 
 const COMMON: BuildOptions = {
   bundle: true,
@@ -30,59 +30,46 @@ const withoutChildProcess: Plugin = {
 
 /** What every run needs is bundled. The `dependencies` are large, and stay outside to be loaded on demand. */
 export async function bundle(): Promise<void> {
-  const entryPoints = { cli: 'src/cli/launch.ts', index: 'src/index.ts' };
-  const [command, sdks] = await Promise.all([
-    bundleCommand('main', true),
+  const [command, library, sdks] = await Promise.all([
+    bundleScript('src/cli/main.ts', 'main', true),
+    bundleScript('src/index.ts', 'library', false),
     bundleSdks(COMMON),
-    bundleCommand('main-debug', false),
-    build({ ...COMMON, entryPoints, plugins: [loadSdksFromChunks], outdir: 'dist' }),
+    bundleScript('src/cli/main.ts', 'main-debug', false),
+    build({ ...COMMON, entryPoints: { cli: 'src/cli/launch.ts' }, outdir: 'dist' }),
+    bundleLibraryLoader(),
   ]);
-  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenses([command, sdks]));
+  describeBundledPackages([command, library, sdks]);
 }
 
-async function bundleCommand(name: string, minify: boolean): Promise<Metafile> {
+async function bundleScript(entry: string, name: string, minify: boolean): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...COMMON,
-    entryPoints: ['src/cli/main.ts'],
+    entryPoints: [entry],
     plugins: [withoutChildProcess, loadSdksFromChunks],
     minify,
     write: false,
     metafile: true,
   });
-  // In the form that src/cli/launch.ts runs.
-  const code = asAscii(String(outputFiles[0]?.text).replace(/\bimport\((?=\s*")/g, 'importModule('));
-  writeFileSync(`dist/${name}.js`, `(function (require, __dirname, importModule) {${code}})`);
+  writeFileSync(`dist/${name}.js`, asScript(String(outputFiles[0]?.text)));
   return metafile;
 }
 
-/** V8 compiles a function when it is first called, so the cache is saved after runs of the usual kinds. */
-export function saveCodeCache(): void {
-  const env = { TFDOCTOR_SAVE_CODE_CACHE: '1' };
-  const targets = ['fixtures/demo', 'fixtures/aws/batch-job-queue-v0/broken.tfstate', '--provider', 'aws@6.0.0'];
-  for (const line of ['check', 'check --recursive --format json', 'fix --dry-run']) {
-    spawnSync(process.execPath, ['dist/cli.js', ...line.split(' '), ...targets], { env });
-  }
+/** Node finds the names for `import { check }` by reading the file, so each export is spelled out. */
+async function bundleLibraryLoader(): Promise<void> {
+  const names = Object.keys(await import('../../src/index')).filter((name) => name !== 'default');
+  const contents = `
+    const library = require('./src/support/compiled').runCompiled(__dirname, 'library', 'check');
+    ${names.map((name) => `exports.${name} = library.${name};`).join('\n')}`;
+  await build({ ...COMMON, stdin: { contents, resolveDir: '.' }, outfile: 'dist/index.js' });
 }
 
-function licenses(metafiles: Metafile[]): string {
-  const folders = metafiles
-    .flatMap(({ inputs }) => Object.keys(inputs))
-    .flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const packages = [...new Set([...folders, 'node_modules/@tree-sitter-grammars/tree-sitter-hcl'])].sort();
-  // Many packages of one vendor have the same text, which is given once.
-  return [...groupBy(packages, licenseOf)]
-    .map(([text, group]) => `${group.map((folder) => folder.split('node_modules/').at(-1)).join('\n')}\n\n${text}`)
-    .join('\n\n');
-}
-
-function licenseOf(folder: string): string {
-  const files = readdirSync(folder).filter((name) => /^(licen[cs]e|notice)/i.test(name));
-  if (files.length > 0) return files.map((name) => readFileSync(`${folder}/${name}`, 'utf8')).join('\n');
-  const readme = readdirSync(folder).find((name) => /^readme/i.test(name));
-  const section = readme && /^#+ *licen[cs]e\s[^#]*copyright[^#]*/im.exec(readFileSync(`${folder}/${readme}`, 'utf8'));
-  if (section) return section[0];
-  const { license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-  return `Licensed under ${license}. The package comes without a copy of the text.\n`;
+/** V8 compiles a function when it is first called, so the caches are saved after runs of the usual kinds. */
+export function saveCodeCaches(): void {
+  const run = (...args: string[]) => spawnSync(process.execPath, args, { env: { TFDOCTOR_SAVE_CODE_CACHE: '1' } });
+  const targets = ['fixtures/demo', 'fixtures/aws/batch-job-queue-v0/broken.tfstate'];
+  for (const line of ['check', 'check --recursive --format json', 'fix --dry-run'])
+    run('dist/cli.js', ...line.split(' '), ...targets, '--provider', 'aws@6.0.0');
+  run('-e', `require('./dist').check(${JSON.stringify({ targets, providers: ['aws@6.0.0'] })})`);
 }
 
 export function emitTypes(): void {

@@ -3,16 +3,21 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
-import { cacheFileOf, compile } from '../../src/support/compiled';
+import { cacheFileOf } from '../../src/support/compiled';
 
 const FOLDER = 'src/store';
 const SDK_FILE = /[\\/-]sdk(\.ts)?$/;
 
 const chunkName = (file: string): string => relative(FOLDER, file).replace(/\.ts$/, '').replace(/[\\/]/g, '-');
 
-export const asAscii = (code: string): string =>
+const asAscii = (code: string): string =>
   code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** A CommonJS bundle in the form that src/support/compiled.ts runs. */
+export const asScript = (code: string): string =>
+  `(function (require, module, exports, __filename, __dirname, importModule) {${asAscii(code).replace(/\bimport\((?=\s*")/g, 'importModule(')}})`;
 
 export const loadSdksFromChunks: Plugin = {
   name: 'load-sdks-from-chunks',
@@ -23,7 +28,7 @@ export const loadSdksFromChunks: Plugin = {
         : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'chunk' }, ({ path }) => ({
-      contents: `module.exports = require('./sdk-chunk').loadChunk(${JSON.stringify(path)});`,
+      contents: `module.exports = require('./compiled').runCompiled(__dirname, 'sdk/${path}', 'all');`,
       resolveDir: resolve('src/support'),
     }));
   },
@@ -55,7 +60,7 @@ export async function bundleSdks(common: BuildOptions): Promise<Metafile> {
   });
   mkdirSync('dist/sdk');
   for (const { path, text } of outputFiles) {
-    writeFileSync(path, `(function (require, module, exports, __filename, __dirname) {${asAscii(text)}})`);
+    writeFileSync(path, asScript(text));
     saveCompiled(path);
   }
   return metafile;
@@ -64,8 +69,8 @@ export async function bundleSdks(common: BuildOptions): Promise<Metafile> {
 /** V8 would otherwise compile a function only when it is first called, and the build calls none of these. */
 function saveCompiled(chunk: string): void {
   setFlagsFromString('--no-lazy');
-  const script = compile(chunk);
+  const script = new Script(readFileSync(chunk, 'latin1'), { filename: chunk });
   // A cache is accepted only under the flags that it was saved with.
   setFlagsFromString('--lazy');
-  writeFileSync(cacheFileOf(chunk), script.createCachedData());
+  writeFileSync(cacheFileOf(chunk, 'all'), script.createCachedData());
 }

@@ -5,7 +5,7 @@ import { erroredStateOf, refuseErroredState } from '../store/errored-state';
 import { fileStore, memoryStore } from '../store/local/store';
 import type { Store } from '../store/store';
 import { attempt, DoctorError } from '../support/errors';
-import { namesTerragrunt } from '../terraform/user-cli';
+import { namesTerragrunt } from '../terraform/terragrunt-binary';
 import type { AccessOptions, OpenRoot } from './access';
 import { localStores } from './local-stores';
 import { withReleasedBackups } from './released-backups';

@@ -72,9 +72,6 @@ export class UserCli {
   }
 }
 
-export const namesTerragrunt = ({ binary = '' }: { readonly binary?: string }): boolean =>
-  basename(binary).startsWith('terragrunt');
-
 /**
  * The GitHub actions setup-terraform and setup-opentofu rename the program to `NAME-bin` and put a script in its place.
  * That script copies the output into the job's, and never passes its input on.

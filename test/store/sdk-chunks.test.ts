@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { loadChunk } from '../../src/support/sdk-chunk';
+import { runCompiled } from '../../src/support/compiled';
 import { awsHome } from '../support/aws-identities';
 import { awsStandIn, signerOf } from '../support/aws-stand-in';
 import { exec, folder, tfdoctor } from '../support/cli';
@@ -16,7 +16,8 @@ const rootWith = (more) =>
 test('every chunk loads', () => {
   const names = readdirSync('dist/sdk').flatMap((file) => /^(.*)\.js$/.exec(file)?.[1] ?? []);
   expect(names).toContain('s3-sdk');
-  for (const name of names) expect(Object.values(loadChunk(name)), name).not.toContain(undefined);
+  for (const name of names)
+    expect(Object.values(runCompiled(resolve('dist'), `sdk/${name}`, 'all')), name).not.toContain(undefined);
 });
 
 test.each([

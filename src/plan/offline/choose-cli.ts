@@ -3,7 +3,8 @@ import { namesIn } from '../../evidence/configuration/sources';
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { OPENTOFU_REGISTRY } from '../../terraform/provider-address';
-import { namesTerragrunt, UserCli } from '../../terraform/user-cli';
+import { namesTerragrunt } from '../../terraform/terragrunt-binary';
+import { UserCli } from '../../terraform/user-cli';
 
 /** The program that plans the root. Nothing is written, so the other one will do if that is not installed. */
 export function cliFor({ root, evidence }: ExaminationContext, binary: string | undefined, env: Environment): UserCli {

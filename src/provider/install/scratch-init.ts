@@ -4,7 +4,8 @@ import { join, resolve } from 'node:path';
 import { cleanUpOnce } from '../../support/cleanup';
 import { attempt, DoctorError } from '../../support/errors';
 import { type Provider, programOf } from '../../terraform/provider-address';
-import { type Completion, type Invocation, namesTerragrunt, UserCli } from '../../terraform/user-cli';
+import { namesTerragrunt } from '../../terraform/terragrunt-binary';
+import { type Completion, type Invocation, UserCli } from '../../terraform/user-cli';
 import type { InstallOptions } from './options';
 
 /** These may be relative to the current directory, which is not the scratch root. */

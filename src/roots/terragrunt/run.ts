@@ -6,7 +6,8 @@ import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { type Json, parseJson } from '../../support/json';
 import { shellWord } from '../../support/quote';
-import { type Completion, namesTerragrunt, UserCli } from '../../terraform/user-cli';
+import { namesTerragrunt } from '../../terraform/terragrunt-binary';
+import { type Completion, UserCli } from '../../terraform/user-cli';
 import { chooseCli } from '../choose-cli';
 import { scratchFolder } from '../scratch-root';
 
