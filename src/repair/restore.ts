@@ -9,6 +9,7 @@ import { type Address, objectName, parseAddress } from '../state/selection';
 import { NOTHING } from '../state/splice';
 import { describeBackup, isReplacedBy } from '../store/backups';
 import { type Store, Unwritten } from '../store/store';
+import { DoesNotDecrypt } from '../store/through-cli/encrypted';
 import { DoctorError } from '../support/errors';
 import { listOf } from '../support/words';
 import { compareStates, type StateChange } from './changes';
@@ -53,9 +54,13 @@ interface Result {
 export async function planRestore(store: Store, root: string, choice: RestoreChoice): Promise<Restoration> {
   const { source, workspace, backend } = store;
   const address = choice.address === undefined ? undefined : parseAddress(choice.address);
-  const bytes = await readForRestore(store);
-  // Writing over an encrypted state would leave it in clear, and part of a state cannot be put into a damaged one.
-  const current = address || isEncrypted(bytes) ? parseState(bytes, source) : parseIfPossible(bytes);
+  const bytes = await readForRestore(store).catch((error) => {
+    if (error instanceof DoesNotDecrypt && !address) return error.stored;
+    throw error;
+  });
+  // A store that cannot encrypt would leave the state in clear, and part of a state cannot be put into a damaged one.
+  const current =
+    address || (isEncrypted(bytes) && !store.decrypt) ? parseState(bytes, source) : parseIfPossible(bytes);
   const destination = await destinationFor(store, root);
   const { writer } = destination;
   const situation = { store, writer, current, stored: current ? asStored(current) : damagedState(bytes) };

@@ -1,8 +1,9 @@
 // Reaches a root's backend with terraform or tofu, from a scratch directory.
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseBackendConfig } from '../evidence/configuration/setting-files';
 import { type BackendAccess, refusal } from '../store/through-cli/access';
-import { backendKey } from '../store/through-cli/backend-key';
+import { backendKeys } from '../store/through-cli/backend-key';
 import { backendIdentity } from '../store/through-cli/backup-identity';
 import { secretsIn } from '../support/credentials';
 import { attempt } from '../support/errors';
@@ -42,7 +43,7 @@ export async function cliAccess(
     });
 
   if (!earlier) {
-    const settings = [...(terragruntSettings ? [settingsFile] : []), ...backend.backendConfig];
+    const settings = [...(terragruntSettings ? [settingsFile] : []), ...(await withoutSecrets(backend, scratch))];
     // It then fails to find the state's providers, by which time the backend is ready.
     const init = await run([
       'init',
@@ -54,6 +55,18 @@ export async function cliAccess(
     if (!init.isOk && !initialisedBackend(data)) throw refusal({ name: cli.name, root }, 'init', init);
   }
   const settings = initialisedBackend(data)?.settings ?? {};
-  const [key, identity] = [backendKey(type, settings, env), backendIdentity(type, settings, env, root)];
-  return { name: cli.name, root, type, key, identity, isEncrypted: isEncrypted(backend), whyNotWrite, run };
+  const [keys, identity] = [backendKeys(type, settings, env), backendIdentity(type, settings, env, root)];
+  return { name: cli.name, root, type, ...keys, identity, isEncrypted: isEncrypted(backend), whyNotWrite, run };
 }
+
+/** Other users can see a program's arguments, so each `NAME=VALUE` that holds a credential becomes a file. */
+const withoutSecrets = ({ root, backendConfig }: RootBackend, scratch: string): Promise<string[]> =>
+  Promise.all(
+    backendConfig.map(async (argument, index) => {
+      const setting = argument.includes('=') ? await parseBackendConfig(root, [argument]) : {};
+      if (secretsIn(setting).length === 0) return argument;
+      const file = join(scratch, `setting-${index}.json`);
+      attempt(`write to ${scratch}`, () => writeFileSync(file, JSON.stringify(setting)));
+      return file;
+    }),
+  );

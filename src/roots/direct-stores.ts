@@ -21,7 +21,17 @@ export async function directStores(
   const isNamedInEnv = type === 'cloud' && options.workspace !== undefined;
   const env = isNamedInEnv ? { ...backend.env, TF_WORKSPACE: options.workspace } : backend.env;
   const program = programOfRoot(root, binary, isEncrypted(backend));
-  const direct = await openDirect({ type, settings, env, root, program, run: options, backupDir: options.backupDir });
+  const isUnit = backend.terragruntSettings !== undefined;
+  const direct = await openDirect({
+    type,
+    settings,
+    env,
+    root,
+    program,
+    isUnit,
+    run: options,
+    backupDir: options.backupDir,
+  });
   if ('whyNot' in direct) return direct;
   try {
     return { picked: pickRemoteWorkspaces(backend, await direct.workspaces(), options), storeOf: direct.store };

@@ -1,21 +1,21 @@
-import { join } from 'node:path';
 import type { Store } from '../store/store';
-import { backendKey } from '../store/through-cli/backend-key';
 import type { RootBackend } from './root-backend';
 
-/** Version 0.1 wrote pg's states and encrypted files through the CLI, and filed their backups under the root. */
+/** Version 0.1 kept the backups of an encrypted state in clear, so they are compared with the decrypted state. */
 export function withReleasedBackups(store: Store, workspace: string, backend: RootBackend, backupDir?: string): Store {
   const { type, settings, env, root } = backend;
-  if (type !== 'pg' && !(type === 'local' && store.decrypt)) return store;
+  if (!store.decrypt || (type !== 'pg' && type !== 'local')) return store;
   return {
     ...store,
     async writer() {
-      const { releasedBackups } = await import('../store/through-cli/backup-identity');
-      const { userFolder } = await import('../support/environment');
+      const { backupHome, ownBackupsIn, releasedPlace } = await import('../store/direct/backup-place');
+      const { backendKeys } = await import('../store/through-cli/backend-key');
       const writer = await store.writer();
-      const home = backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups');
-      const name = { type, key: backendKey(type, settings, env), workspace };
-      return { ...writer, inheritedBackups: () => releasedBackups(home, name, root, writer.backups, store.read) };
+      const name = { type, workspace, root, ...backendKeys(type, settings, env) };
+      const shared = releasedPlace(backupHome({ backupDir, env }), name);
+      // A state that no longer decrypts must not hide its other backups.
+      const read = () => store.read().catch(() => undefined);
+      return { ...writer, inheritedBackups: () => ownBackupsIn(shared, writer.backups, read, type === 'local') };
     },
   };
 }

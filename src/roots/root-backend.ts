@@ -39,7 +39,7 @@ export const NO_BACKEND: ConfiguredBackend = {
   standalone: async () => ({}),
 };
 
-export const isEncrypted = ({ configured, env }: RootBackend): boolean =>
+export const isEncrypted = ({ configured, env }: Pick<RootBackend, 'configured' | 'env'>): boolean =>
   configured.isEncrypted || Boolean(env.TF_ENCRYPTION);
 
 export async function backendOfRoot(

@@ -14,13 +14,16 @@ const QUOTED_SOURCE = /^ *(\d+:|[├│]).*\n?/gm;
 /** Anything shorter would also match ordinary words. */
 const SHORTEST_SECRET = 4;
 
+/** The address of a pre-authenticated request in Oracle Cloud, which the http backend takes, has its secret in the path. */
+export const withoutPathToken = (url: string): string => url.replace(/\/p\/[^/]+(?=\/n\/[^/]+\/b\/)/, `/p/${HIDDEN}`);
+
 /** A URL without its user, password, query and fragment. The password may hold `/`, `@`, `?` or `#` unescaped. */
 export function bareUrl(url: string): string {
   const [, scheme = '', rest = ''] = /^([^:/]*:\/\/)?(.*)$/s.exec(url) ?? [];
   const at = scheme ? rest.lastIndexOf('@') : -1;
   // There is no telling a `?` in a password from an `@` in a query.
   if (/[?#]/.test(rest.slice(0, at + 1))) return scheme + HIDDEN;
-  return scheme + rest.slice(at + 1).replace(/[?#].*/s, '');
+  return withoutPathToken(scheme + rest.slice(at + 1).replace(/[?#].*/s, ''));
 }
 
 /** A parser that chokes on a password quotes the piece before the `/` alone, so each piece counts. */

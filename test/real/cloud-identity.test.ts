@@ -2,11 +2,12 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { terraform, tofu } from '../support/binaries';
 import { exec, folder, tfdoctor } from '../support/cli';
+import { standIn } from '../support/loopback';
 import { azureCliFolder, callerIn, entra } from '../support/rigs/entra';
 import { cloudStorage } from '../support/rigs/gcs';
 import { hcpTerraform } from '../support/rigs/hcp';
 import { azureRows, envIn, googleCallerIn, googleRows, googleSignIn, hcpRows } from '../support/rigs/identity-tables';
-import { selfSigned, standIn, tunnel } from '../support/rigs/stand-in';
+import { selfSigned, tunnel } from '../support/rigs/stand-in';
 import { stateText } from '../support/states';
 
 const HOSTS = ['acct.blob.azure.test', 'acct.z1.blob.azure.test', 'tfe-1.example.test'];

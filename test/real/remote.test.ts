@@ -161,6 +161,20 @@ describe('through the CLI', () => {
     expect(readdirSync(env.XDG_STATE_HOME, { recursive: true }).filter((file) => file.endsWith('.backup'))).toEqual([]);
   });
 
+  test("a credential in TF_CLI_ARGS_init reaches the backend, and not the program's arguments", async () => {
+    const { name, env } = await rootOn('http', 'tofu');
+    const address = `${/"(.*)"/.exec(backends.http.settings(name))[1]}`.replace('//', `//user:${CANARY}@`);
+    const top = folder({
+      tofu: `#!/bin/sh\necho "$@" >> "$(dirname "$0")/arguments"\nexec ${tofu()} "$@"`,
+      'app/main.tf': 'terraform {\nbackend "http" {\nlock_method = upper("lock")\n}\n}\n',
+    });
+    chmodSync(join(top, 'tofu'), 0o755);
+    const options = { cwd: top, env: { ...env, TF_CLI_ARGS_init: `-backend-config=address=${address}` } };
+    const checked = await tfdoctor(['check', 'app', ...KUBECTL, '--binary', './tofu'], options);
+    expect(checked.code, checked.stderr).toBe(2);
+    expect(readFileSync(join(top, 'arguments'), 'utf8')).toMatch(/^(?!.*canary).*-backend-config/s);
+  });
+
   test('required_version holds, wherever it is written', async () => {
     const { root, run } = await opaqueRoot();
     writeFileSync(join(root, 'versions.tf'), 'terraform {\n  required_version = "< 0.1"\n}\n');
@@ -231,6 +245,22 @@ describe('an encrypted state', () => {
     const restored = await run('restore', CONSENT);
     expect(restored.code, restored.stderr).toBe(0);
     expect([isBroken(await pull()), stored()]).toEqual([true, expect.stringContaining('encrypted_data')]);
+  });
+
+  test.each([
+    ['is altered', (text) => text.replace(/(?<="encrypted_data": ?").{8}/, 'AAAAAAAA')],
+    ['is cut short', (text) => text.slice(0, -100)],
+  ])('that %s is restored only with --force, and stays encrypted', async (_, damage) => {
+    const { name, run, pull } = await rootOn('http', 'tofu', { encryption });
+    const stored = () => backends.http.states.get(`/${name}`);
+    await run('fix', [...KUBECTL, ...CONSENT]);
+    const damaged = damage(stored());
+    backends.http.states.set(`/${name}`, damaged);
+    expect([(await run('restore', CONSENT)).stderr, stored()]).toEqual([expect.stringContaining('--force'), damaged]);
+    const restored = await run('restore', [...CONSENT, '--force']);
+    expect(restored.code, restored.stderr).toBe(0);
+    expect([isBroken(await pull()), stored()]).toEqual([true, expect.stringContaining('encrypted_data')]);
+    expect(JSON.parse(stored()).serial).toBeGreaterThan(Number(/"serial": ?(\d+)/.exec(damaged)[1]));
   });
 
   test('stays encrypted in a local file, in a named workspace too', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { backendOfUnit } from '../../src/roots/terragrunt/backend';
 import { renderUnit } from '../../src/roots/terragrunt/render';
+import { awsStandIn, signerOf } from '../support/aws-stand-in';
 import { httpBackend } from '../support/backends';
 import { install, offlineEnv } from '../support/binaries';
 import { ENV, exec, folder, reportOf, tfdoctor } from '../support/cli';
@@ -27,7 +28,9 @@ const NETWORK = {
 const DEPENDENCY = 'dependency "network" {\nconfig_path = "../network"\nmock_outputs = { id = "mock" }\n}\n';
 
 const server = await httpBackend();
+const aws = await awsStandIn();
 afterAll(() => server.stop());
+afterAll(aws.stop);
 
 describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
   const env = {};
@@ -120,6 +123,28 @@ describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
       },
     ],
     [
+      'as a whole',
+      {
+        'app/terragrunt.hcl':
+          DEPENDENCY +
+          remoteState('http', 'address = "http://127.0.0.1:9/${lookup(dependency.network, "outputs").id}"'),
+      },
+    ],
+    [
+      'among the inputs of a file that it reads',
+      {
+        'common/a.hcl': `${DEPENDENCY}inputs = dependency.network.outputs`,
+        'app/terragrunt.hcl': `locals { a = read_terragrunt_config("../common/a.hcl") }\n${remoteState('http', 'address = "http://127.0.0.1:9/${lookup(local.a.inputs, "id")}"')}`,
+      },
+    ],
+    [
+      'through a variable that has a default',
+      {
+        'app/terragrunt.hcl': `${DEPENDENCY}inputs = { name = dependency.network.outputs.id }`,
+        'app/main.tf': 'variable "name" { default = "dev" }\nterraform {\nbackend "local" { path = var.name }\n}\n',
+      },
+    ],
+    [
       'in a generated file',
       {
         'app/terragrunt.hcl': `${DEPENDENCY}generate "b" {\npath = "b.tf"\nif_exists = "overwrite"\ncontents = <<END\nterraform {\nbackend "local" { path = "\${dependency.network.outputs.id}" }\n}\nEND\n}\n`,
@@ -192,21 +217,46 @@ describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
     expect(code, stderr).toBe(2);
   });
 
-  test("iam_role comes before the backend's own role, and Terragrunt's own settings are left out", async () => {
-    const config =
-      'bucket = "a"\nkey = "b"\nregion = "eu-west-1"\nlock_table = "c"\nskip_bucket_versioning = true\nassume_role = { role_arn = "second" }';
-    const unit = folder({ 'terragrunt.hcl': `iam_role = "first"\n${remoteState('s3', config)}` });
-    const loopback = {
-      AWS_ACCESS_KEY_ID: 'made-up',
-      AWS_SECRET_ACCESS_KEY: 'made-up',
-      AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
-    };
-    expect((await backendOfUnit(unit, { env: { ...env, ...loopback } })).settings).toEqual({
-      bucket: 'a',
-      key: 'b',
-      region: 'eu-west-1',
-      dynamodb_table: 'c',
-      assume_role: [{ role_arn: 'first', session_name: null }, { role_arn: 'second' }],
+  test("a plan's extra variables choose the workspace", async () => {
+    const top = folder({
+      'app/terragrunt.hcl':
+        'terraform {\nextra_arguments "a" {\ncommands = ["plan"]\nenv_vars = { TF_WORKSPACE = "eu" }\n}\n}\n',
+      'app/main.tf': '',
+      'app/terraform.tfstate.d/eu/terraform.tfstate': STATE,
     });
+    expect(await checkApp(top)).toMatchObject({ code: 2, target: { workspace: 'eu' } });
+  });
+
+  test("Terragrunt's own settings are left out", async () => {
+    const config = 'bucket = "a"\nkey = "b"\nlock_table = "c"\nskip_bucket_versioning = true';
+    const unit = folder({ 'terragrunt.hcl': remoteState('s3', config) });
+    expect((await backendOfUnit(unit, { env })).settings).toEqual({ bucket: 'a', key: 'b', dynamodb_table: 'c' });
+  });
+
+  const arn = (name) => `arn:aws:iam::111111111111:role/${name}`;
+  const ROLE = `iam_role = "${arn('unit')}"\n`;
+  const PROVIDER = { TG_AUTH_PROVIDER_CMD: 'cat auth.json' };
+  const awsCredentials = { ACCESS_KEY_ID: 'provided', SECRET_ACCESS_KEY: 'made-up' };
+  const awsRole = { roleARN: arn('provided') };
+
+  test.each([
+    { signer: 'env+unit', unit: ROLE },
+    { signer: 'env+unit+own', unit: ROLE, config: `assume_role = { role_arn = "${arn('own')}" }` },
+    { signer: 'env+unit+older', unit: ROLE, config: `role_arn = "${arn('older')}"` },
+    { signer: 'a.b.c+unit', unit: `${ROLE}iam_web_identity_token = "a.b.c"\n` },
+    { signer: 'env+variable', more: { TERRAGRUNT_IAM_ROLE: arn('variable') } },
+    { signer: 'env+provided', more: PROVIDER, auth: { awsRole } },
+    { signer: 'env+unit', unit: ROLE, more: PROVIDER, auth: { awsRole } },
+    { signer: 'env+unit', unit: ROLE, more: PROVIDER, auth: { awsCredentials } },
+  ])('both read the state as $signer (%#)', async ({ signer, unit = '', config = '', more, auth = {} }) => {
+    const place = `bucket = "states"\nkey = "app"\nregion = "us-east-1"\nendpoints = { s3 = "${aws.url}" }`;
+    const backend = `terraform {\nbackend "s3" {\n${place}\nuse_path_style = true\n${config}\n}\n}\n`;
+    const cwd = folder({ 'terragrunt.hcl': unit, 'main.tf': backend, 'auth.json': JSON.stringify(auth) });
+    const keys = { AWS_ACCESS_KEY_ID: 'env', AWS_SECRET_ACCESS_KEY: 'made-up', AWS_ENDPOINT_URL: aws.url };
+    const options = { cwd, env: { ...env, ...keys, AWS_EC2_METADATA_DISABLED: 'true', TG_TF_PATH: 'tofu', ...more } };
+    const checked = await tfdoctor(['check'], options);
+    const ours = signerOf(aws.requests.findLast(({ url }) => url.pathname === '/states/app') ?? { headers: {} });
+    const theirs = await exec('terragrunt', ['output', '-raw', 'signer'], options);
+    expect([checked.code, ours, theirs.stdout], checked.stderr + theirs.stderr).toEqual([0, signer, signer]);
   });
 });

@@ -4,6 +4,7 @@ import { NotDirect, SignInFailed } from '../../src/store/direct/errors';
 import { connect as gcs } from '../../src/store/gcs';
 import { connect as hcp } from '../../src/store/hcp';
 import { folder } from '../support/cli';
+import { standIn } from '../support/loopback';
 import { azureCliFolder, callerIn, entra } from '../support/rigs/entra';
 import { cloudStorage } from '../support/rigs/gcs';
 import { hcpTerraform } from '../support/rigs/hcp';
@@ -16,7 +17,7 @@ import {
   hcpRows,
   serviceAccountKey,
 } from '../support/rigs/identity-tables';
-import { contextAt, standIn } from '../support/rigs/stand-in';
+import { contextAt } from '../support/rigs/stand-in';
 
 /** Gives a function that reads a state as a row describes, with every request sent to the stand-in. */
 async function readerAt(answer, connect, base) {

@@ -115,6 +115,12 @@ test('says that the lock may remain if it is never told', async () => {
   await expect((await (await storeOf()).writer()).lock()).rejects.toThrow('The lock may have been taken');
 });
 
+test('says so too if it cannot see whose lock a retry has met', async () => {
+  const replies = [[503], [412], [403]];
+  rig.server.hooks.onRequest = () => replies.shift();
+  await expect((await (await storeOf()).writer()).lock()).rejects.toThrow('The lock may have been taken');
+});
+
 test('a failed unlock gives the command that clears the lock', async () => {
   rig.put('app', 'old');
   const locked = await lockedAt(await storeOf(), 'old');

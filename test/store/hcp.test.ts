@@ -3,8 +3,9 @@ import { ListingDenied } from '../../src/store/direct/errors';
 import { newLockInfo } from '../../src/store/direct/lock-info';
 import { connect } from '../../src/store/hcp';
 import { LockHeld, Unwritten } from '../../src/store/store';
+import { standIn } from '../support/loopback';
 import { hcpTerraform } from '../support/rigs/hcp';
-import { contextAt, standIn } from '../support/rigs/stand-in';
+import { contextAt } from '../support/rigs/stand-in';
 
 const NEW = Buffer.from(`{"version": 4, "serial": 2, "lineage": "l", "resources": [], "outputs": {
   "big": {"value": 12345678901234567890123, "type": "number"},
@@ -80,10 +81,19 @@ test("does not write a state that is encrypted with the customer's key", async (
   await expect(state.write(NEW, await state.read(), await state.lock(newLockInfo()))).rejects.toThrow(Unwritten);
 });
 
-test('says how to clear a lock that it may have taken without being told', async () => {
+test('names a lock that it may have taken without being told', async () => {
   const { server, state } = await start();
   server.hooks.onRequest = ({ method }, serve) => (method === 'POST' ? serve() && [502] : undefined);
-  await expect(state.lock(newLockInfo())).rejects.toThrow('force-unlock acme/app');
+  await expect(state.lock(newLockInfo())).rejects.toMatchObject({ id: 'acme/app' });
+});
+
+test.each(['', 'Locked manually', null])('unlocks where the server records the reason as %j', async (reason) => {
+  const { hcp, server, state } = await start();
+  server.hooks.onRequest = (request) => {
+    if (request.url.pathname.endsWith('/lock')) request.body = JSON.stringify({ data: { attributes: { reason } } });
+  };
+  await (await state.lock(newLockInfo())).release();
+  expect(hcp.named('app').lock).toBeUndefined();
 });
 
 test.each([

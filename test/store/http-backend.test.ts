@@ -5,7 +5,7 @@ import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { valuesDigest } from '../../src/state/content';
 import { parseState } from '../../src/state/parse';
 import { allBackups } from '../../src/store/backups';
-import { sharedPlace } from '../../src/store/direct/backup-place';
+import { releasedPlace } from '../../src/store/direct/backup-place';
 import { LockHeld, Unwritten } from '../../src/store/store';
 import { folder } from '../support/cli';
 import { openBackend, overwrite } from '../support/direct';
@@ -14,20 +14,20 @@ import { CANARY, secret, stateText } from '../support/states';
 
 const rig = await httpRig();
 afterAll(rig.stop);
-beforeEach(() => void Object.assign(rig.hooks, { before: undefined, after: undefined }));
+beforeEach(() => void Object.assign(rig.hooks, { onRequest: undefined }));
 
 const storeOf = async (name, settings = {}, more = {}) =>
   (await openBackend('http', { ...rig.settings(name), ...settings }, rig.env, more)).store('default');
 const isLock = ({ method, url }) => method === 'POST' && url.pathname.endsWith('/lock');
 const isWrite = ({ method, url }) => method === 'POST' && !url.pathname.endsWith('/lock');
 
-/** A hook that gives `reply` to the first request that `matches`. */
-function once(matches, reply) {
+/** A hook that has the first request that `matches` served, and loses its answer. */
+function loseAnswer(matches) {
   let isSpent = false;
-  return (request) => {
+  return (request, serve) => {
     if (isSpent || !matches(request)) return undefined;
     isSpent = true;
-    return reply;
+    return serve() && 'cut';
   };
 }
 
@@ -38,15 +38,32 @@ describe('reading', () => {
     [[200, ''], undefined],
     [[200, gzipSync('packed'), { 'content-encoding': 'gzip' }], 'packed'],
   ])('the answer %#', async (reply, expected) => {
-    rig.hooks.before = () => reply;
+    rig.hooks.onRequest = () => reply;
     expect((await (await storeOf('read')).read())?.toString()).toBe(expected);
   });
 
   test('a failing server is tried three times, and is not taken for an empty one', async () => {
     const before = rig.requests.length;
-    rig.hooks.before = () => [503, CANARY];
+    rig.hooks.onRequest = () => [503, CANARY];
     await expect((await storeOf('read')).read()).rejects.toThrow(/the server answered 503 Service Unavailable\.$/);
     expect(rig.requests.length - before).toBe(3);
+  });
+
+  test('a project that GitLab hides is not taken for one without a state', async () => {
+    rig.hooks.onRequest = () => [404, { message: '404 Project Not Found' }];
+    await expect((await storeOf('read')).read()).rejects.toThrow('the token may not see it');
+  });
+
+  test.each([
+    ['https://states.test/app@prod', 'https://states.test/app@prod'],
+    [`https://user:${CANARY}@states.test/app?token=${CANARY}`, 'https://states.test/app'],
+    [`https://user:/${CANARY}@states.test/app`, 'https://states.test/app'],
+    [`https://states.test?token=a@${CANARY}`, 'https://(hidden)'],
+    [`https://states.test/p/${CANARY}/n/a/b/c/o/app`, 'https://states.test/p/(hidden)/n/a/b/c/o/app'],
+  ])('the key and the backup folder of %s hold no credential', async (address, key) => {
+    const store = await storeOf('key', { address });
+    expect(store.backend.key).toBe(key);
+    expect((await store.writer()).backups.folder).not.toContain('canary');
   });
 
   test('a login in the address is sent, and never shown', async () => {
@@ -67,7 +84,7 @@ describe('writing', () => {
     ['write', isWrite],
   ])('a %s whose answer is lost still completes', async (name, matches) => {
     rig.put(name, 'old');
-    rig.hooks.after = once(matches, 'cut');
+    rig.hooks.onRequest = loseAnswer(matches);
     await overwrite(await storeOf(name), 'new');
     expect([rig.get(name), rig.isLocked(name)]).toEqual(['new', false]);
   });
@@ -85,7 +102,7 @@ describe('writing', () => {
     [303, false],
     [500, false],
   ])('after a %i, that nothing was written is %s', async (status, isSure) => {
-    rig.hooks.before = (request) => (isWrite(request) ? [status, '', { location: request.url.href }] : undefined);
+    rig.hooks.onRequest = (request) => (isWrite(request) ? [status, '', { location: request.url.href }] : undefined);
     const error = await overwrite(await storeOf('refused'), 'new').catch((error) => error);
     expect([error.message.includes(status), error instanceof Unwritten]).toEqual([true, isSure]);
   });
@@ -94,10 +111,17 @@ describe('writing', () => {
     ['unlock', ({ method }) => method === 'DELETE'],
     ['unsure', isLock],
   ])('a lock that may be left (%s) comes with the command that clears it', async (name, matches) => {
-    rig.hooks.after = (request) => (matches(request) ? [502] : undefined);
+    rig.hooks.onRequest = (request, serve) => (matches(request) ? serve() && [502] : undefined);
     const store = await storeOf(name, {}, { root: 'my app', program: 'tofu' });
     const { message } = await overwrite(store, 'new').catch((error) => error);
     expect(message).toContain(`\`tofu '-chdir=my app' force-unlock ${JSON.parse(rig.requests.at(-1).body).ID}\``);
+  });
+
+  test('so does one that a retry finds held by nobody it can name, and a unit clears it with Terragrunt', async () => {
+    const replies = ['cut', [423]];
+    rig.hooks.onRequest = () => replies.shift();
+    const store = await storeOf('nameless', {}, { root: 'app', isUnit: true });
+    await expect(overwrite(store, 'new')).rejects.toThrow('`terragrunt run --working-dir=app -- force-unlock ');
   });
 
   test('only a backend without a lock needs consent', async () => {
@@ -123,9 +147,9 @@ describe('backups', () => {
 
   /** Saves each text as version 0.1 would have before it wrote the next. */
   function saveAsReleased(name, day, texts) {
-    const { folder, base } = sharedPlace(backupDir, {
+    const { folder, base } = releasedPlace(backupDir, {
       type: 'http',
-      key: rig.settings(name).address,
+      releasedKey: rig.settings(name).address,
       workspace: 'default',
     });
     mkdirSync(folder, { recursive: true });

@@ -26,6 +26,22 @@ test('only a repeatable request is tried again, and not without end', async () =
   expect(requests.length).toBe(12);
 });
 
+test('a request may have arrived if any of its tries may have', async () => {
+  const server = await serve(() => server.stop() ?? 'cut');
+  const fail = () =>
+    httpClient({ firstWait: 1 }, {})
+      .request({ url: server.url })
+      .catch((error) => error);
+  expect(await fail()).toMatchObject({ code: 'ECONNREFUSED', mayHaveArrived: true });
+  expect(await fail()).toMatchObject({ code: 'ECONNREFUSED', mayHaveArrived: false });
+});
+
+test('a token with a line break is refused without being shown', async () => {
+  const { url } = await serve(() => [200]);
+  const sent = httpClient({}, {}).request({ url, headers: { authorization: 'Bearer hunter2\r' } });
+  await expect(sent).rejects.toThrow(/^the header "authorization" cannot be sent\. [\w ']+credentials\.$/);
+});
+
 test('credentials follow a redirect only on the same server', async () => {
   const other = await serve(() => [200, 'there']);
   const first = await serve(({ url }) => [302, '', { location: url.pathname === '/a' ? '/b' : other.url }]);

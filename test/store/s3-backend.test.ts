@@ -19,7 +19,7 @@ async function s3With(answer, settings = {}) {
     const stored = objects.get(url.pathname);
     const reply = answer(request, objects);
     if (reply) return reply;
-    if (method === 'PUT') objects.set(url.pathname, body);
+    if (method === 'PUT') objects.set(url.pathname, String(body));
     if (method === 'DELETE') objects.delete(url.pathname);
     if (method !== 'GET') return [200];
     return stored === undefined ? refusal(404, 'NoSuchKey') : [200, stored, { etag: `"${stored.length}${stored[0]}"` }];
@@ -84,12 +84,18 @@ test('a lock and a write whose answers are lost still complete', async () => {
     if (method !== 'PUT') return undefined;
     if (seen.has(url.pathname)) return refusal(412, 'PreconditionFailed');
     seen.add(url.pathname);
-    objects.set(url.pathname, body);
+    objects.set(url.pathname, String(body));
     return 'cut';
   };
   const { store, objects } = await s3With(loseFirstAnswer, { use_lockfile: true });
   await overwrite(store, 'new');
   expect([...objects]).toEqual([['/states/app', 'new']]);
+});
+
+test('a lock that a retry meets, and that cannot be read, may be our own', async () => {
+  const replies = ['cut', refusal(412, 'PreconditionFailed'), refusal(403, 'AccessDenied')];
+  const { store } = await s3With(() => replies.shift(), { use_lockfile: true });
+  await expect(overwrite(store, 'new')).rejects.toThrow(/may have been taken.*force-unlock/);
 });
 
 test("a lock that has become someone else's is left alone", async () => {

@@ -11,7 +11,7 @@ const awsError = (code) => `<ErrorResponse><Error><Code>${code}</Code><Message>n
 export const signerOf = ({ headers }) => /Credential=([^/]+)/.exec(headers.authorization ?? '')?.[1];
 
 function sts(request) {
-  const form = new URLSearchParams(request.body);
+  const form = new URLSearchParams(String(request.body));
   const action = form.get('Action');
   const result = (inner) => `<${action}Response><${action}Result>${inner}</${action}Result></${action}Response>`;
   if (action === 'GetCallerIdentity') return [200, result(CALLER)];

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { buffer } from 'node:stream/consumers';
 
-export async function listen(handler?) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
+export async function listen(handler?, tls?) {
+  const server = (tls ? createSecureServer(tls, handler) : createServer(handler)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return { server, port: server.address().port };
 }
@@ -14,19 +15,33 @@ export async function freePort() {
   return port;
 }
 
-/** `answer` returns `[status, body, headers]`, or 'cut' to drop the connection. Every request is recorded. */
-export async function standIn(answer) {
-  const requests = [];
+/**
+ * `answer` gets `{ method, url, headers, body }` and gives `[status, body, headers]`, or 'cut' to drop the connection.
+ * So may `hooks.onRequest`, which is asked first and is given the means to have the request served all the same.
+ */
+export async function standIn(answer, tls?) {
+  const [requests, hooks] = [[], {}];
+  const protocol = tls ? 'https' : 'http';
   const { server, port } = await listen(async (incoming, response) => {
     const { method, headers } = incoming;
-    const url = new URL(incoming.url, `http://${headers.host}`);
-    const request = { method, url, headers, body: (await buffer(incoming)).toString() };
+    const body = await buffer(incoming).catch(() => undefined);
+    if (!body) return;
+    const request = { method, url: new URL(incoming.url, `${protocol}://${headers.host}`), headers, body };
     requests.push(request);
-    const reply = await answer(request);
+    const reply = await (hooks.onRequest?.(request, () => answer(request)) ?? answer(request));
     if (reply === 'cut') return incoming.socket.destroy();
-    const [status, body, replyHeaders] = reply;
-    response.writeHead(status, replyHeaders).end(body);
-  });
-  const stop = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${port}`, requests, stop };
+    const [status, content = '', more] = reply;
+    const isJson = typeof content === 'object' && !Buffer.isBuffer(content);
+    response.writeHead(status, { ...(isJson && { 'content-type': 'application/json' }), ...more });
+    response.end(isJson ? JSON.stringify(content) : content);
+  }, tls);
+  const host = `127.0.0.1:${port}`;
+  return {
+    port,
+    host,
+    url: `${protocol}://${host}`,
+    requests,
+    hooks,
+    stop: () => server.close().closeAllConnections(),
+  };
 }

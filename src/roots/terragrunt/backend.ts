@@ -1,5 +1,6 @@
 // A unit's backend: from `remote_state`, a `generate` block, or the module's own files.
 import { isAbsolute, join, normalize } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { backendOf } from '../../evidence/configuration/backend';
 import { mayHoldBackend } from '../../evidence/configuration/prefilters';
 import { chooseSources, namesIn, readSource, type Source } from '../../evidence/configuration/sources';
@@ -10,20 +11,26 @@ import { isPresent, under } from '../../terraform/root-layout';
 import type { AccessOptions } from '../access';
 import { programOfRoot } from '../choose-cli';
 import { WORKSPACES_FOLDER } from '../root';
-import { gatherSettings, NO_BACKEND, type RootBackend, splitKnown } from '../root-backend';
+import { gatherSettings, isEncrypted, NO_BACKEND, type RootBackend, splitKnown } from '../root-backend';
 import { cachedFolders, unitFolders } from './files';
-import { identityOf, rolesAsSettings } from './identity';
+import { identityOf } from './identity';
 import { fileOfRemoteState, settingsOfRemoteState } from './remote-state';
 import { extraArguments, type GeneratedFile, generatedFile, type RenderedUnit, renderUnit } from './render';
 import { namedProgram } from './run';
+import { variableOf } from './variables';
 
 export async function backendOfUnit(root: string, options: AccessOptions): Promise<RootBackend> {
   const unit = await renderUnit(root, options);
   refuseDependentBackend(unit);
-  const binary = namedProgram(options) || stringAt(unit.config, 'terraform_binary') || undefined;
+  const binary =
+    namedProgram(options) ??
+    variableOf(options.env, 'TF_PATH') ??
+    (stringAt(unit.config, 'terraform_binary') || undefined);
   const init = extraArguments(unit, 'init');
   const identity = await identityOf(unit, options.env);
-  const env = { ...inputsAsVariables(unit), ...identity.env, ...init.env };
+  // The `init` that a plan starts inherits the plan's variables, which may choose the workspace and the credentials.
+  const extraEnv = { ...init.env, ...extraArguments(unit, 'apply').env, ...extraArguments(unit, 'plan').env };
+  const env = { ...inputsAsVariables(unit), ...identity.env, ...extraEnv };
 
   const module = unitFolders(unit, env)?.module;
   const remoteState = valueAt(unit.config, 'remote_state') ?? undefined;
@@ -47,20 +54,30 @@ export async function backendOfUnit(root: string, options: AccessOptions): Promi
   const fromUnit = remoteState && !isSkipped ? settingsOfRemoteState(remoteState) : {};
   const { block, added, ...given } = await gatherSettings(root, configured, { ...options, env }, init.words);
   const { settings, unknown } = splitKnown({ ...block, ...fromUnit, ...added });
-  const roles = configured.type === 's3' ? rolesAsSettings(settings, identity.roles) : {};
+  // Without its input a variable takes its default, which would name another state.
+  const withMocks = { ...Object.fromEntries(unit.mockedInputs.map((name) => [`TF_VAR_${name}`, 'mock'])), ...env };
+  if (!isDeepStrictEqual(block, await configured.settings({ ...given.variables, env: withMocks }))) {
+    throw usesDependency(root, 'backend');
+  }
+  // A key provider may need the role too.
+  const needsRole = (configured.type === 's3' && !settings.access_key) || isEncrypted({ configured, env });
   return {
     ...given,
     root,
     workingFolder: workingFolderOf(unit, configured.type === 'local' ? settings : undefined, env),
     type: configured.type,
-    settings: { ...settings, ...roles },
-    terragruntSettings: { ...fromUnit, ...roles },
+    settings,
+    terragruntSettings: fromUnit,
     unknown,
     configured,
     binary,
-    env,
+    env: needsRole ? { ...env, ...(await identity.roleKeys()), ...extraEnv } : env,
   };
 }
+
+/** The arguments and variables that choose the state, or the identity that reads it. */
+const BACKEND_ARGUMENT =
+  /backend-config|\b(TF_(HTTP_|CLOUD_|TOKEN_|WORKSPACE|CLI_ARGS|ENCRYPTION)|(AWS|ARM|GOOGLE|PG|CONSUL)_|PG(HOST|PORT|DATABASE|USER))/;
 
 function refuseDependentBackend({ folder, dependentParts, generated }: RenderedUnit): void {
   const holdsBackend = (text: string): boolean =>
@@ -71,13 +88,16 @@ function refuseDependentBackend({ folder, dependentParts, generated }: RenderedU
       isOverride: false,
     });
   const part = dependentParts?.blocks.find(({ type, label, text }) => {
-    if (type === 'extra_arguments') return /backend-config|TF_(HTTP_|CLOUD_|WORKSPACE|CLI_ARGS)/.test(text);
+    if (type === 'extra_arguments') return BACKEND_ARGUMENT.test(text);
     if (type !== 'generate') return true;
     return holdsBackend(text) || generated.some(({ name, contents }) => name === label && holdsBackend(contents));
   });
-  if (!part) return;
-  throw new DoctorError(
-    `${folder}: its ${part.type} uses a dependency's output, so there is no telling where the state is without ` +
+  if (part) throw usesDependency(folder, part.type);
+}
+
+function usesDependency(unit: string, part: string): DoctorError {
+  return new DoctorError(
+    `${unit}: its ${part} uses a dependency's output, so there is no telling where the state is without ` +
       'running that dependency. Use `terragrunt state pull | tfdoctor check -`.',
   );
 }

@@ -18,7 +18,11 @@ export interface DependentParts {
   readonly blocks: readonly { readonly type: string; readonly label?: string; readonly text: string }[];
 }
 
-const OUTPUT = /\bdependency(\.[\w-]+\.outputs\b|\[|\.[\w-]+\[)|[\w\])]\.dependency\b/;
+/** Any use of a dependency in an expression. The word alone may also be part of a path, or of a sentence. */
+const OUTPUT =
+  /\bdependency(\.[\w-]+\.outputs\b|\[|\.[\w-]+\[)|[\w\])]\.dependency\b|(\bin|[(,=?:]|\$\{)\s*dependency(\.[\w-]+)?\s*([,):}]|$)/m;
+/** All the inputs of another file, as in `lookup(include.root.inputs, "name")`. */
+const ALL_INPUTS = /\.inputs\b(?!\.|\[\\?")/;
 const REFERENCE = /\b(locals?|inputs)(?:\.|\[\\?")([\w-]+)/g;
 
 export async function findDependentParts(
@@ -32,12 +36,20 @@ export async function findDependentParts(
   const locals = files.flatMap((file) => [...attributesOf(blocksOf([file], 'locals', 0)).values()]);
   const inputs = named('inputs').map(splitObject);
   const entries = inputs.flatMap(({ entries }) => entries);
+  const rests = inputs.map(({ rest }) => ({ text: rest }));
+
+  /** An input that no entry names may come from the rest, such as `merge(dependency.a.outputs, {})`. */
+  function sourcesOfInput(name: string): { text: string }[] {
+    const own = entries.filter((entry) => entry.name === name);
+    return own.length > 0 ? own : rests;
+  }
 
   function isDependent(text: string, seen = new Set<unknown>()): boolean {
     const code = text.replace(/^\s*(#|\/\/)[^$\n]*$/gm, '');
-    const referenced = [...code.matchAll(REFERENCE)].flatMap(([, kind, name]): NamedText[] =>
-      (kind === 'inputs' ? entries : locals).filter((each) => each.name === name),
+    const referenced = [...code.matchAll(REFERENCE)].flatMap(([, kind, name = '']): { text: string }[] =>
+      kind === 'inputs' ? sourcesOfInput(name) : locals.filter((each) => each.name === name),
     );
+    if (ALL_INPUTS.test(code)) referenced.push(...entries, ...rests);
     return OUTPUT.test(code) || referenced.some((each) => !seen.has(each) && isDependent(each.text, seen.add(each)));
   }
 
@@ -52,10 +64,7 @@ export async function findDependentParts(
     .filter(({ name, location }) => name === 'iam_role' || !location.file.endsWith('.json'))
     .map(({ name, text }) => ({ type: name, text }));
   return {
-    hasInput(name) {
-      const own = entries.filter((entry) => entry.name === name);
-      return own.length > 0 ? own.some(({ text }) => isDependent(text)) : inputs.some(({ rest }) => isDependent(rest));
-    },
+    hasInput: (name) => sourcesOfInput(name).some(({ text }) => isDependent(text)),
     blocks: [...blocks, ...attributes].filter(({ text }) => isDependent(text)),
   };
 }

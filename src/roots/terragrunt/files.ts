@@ -8,6 +8,7 @@ import { stringAt } from '../../support/json';
 import { readText } from '../../support/text';
 import { isPresent, under } from '../../terraform/root-layout';
 import type { RenderedUnit } from './render';
+import { variableOf } from './variables';
 
 export interface UnitFolders {
   /** What Terragrunt copies: the part of the source before `//`. */
@@ -43,7 +44,7 @@ export function cachedFolders({ folder, source, config }: RenderedUnit, env: Env
     (isPresent(parent) ? attempt(`read ${parent}`, () => readdirSync(parent, { withFileTypes: true })) : [])
       .filter((entry) => entry.isDirectory())
       .map(({ name }) => join(parent, name));
-  const shared = env.TG_DOWNLOAD_DIR || stringAt(config, 'download_dir');
+  const shared = variableOf(env, 'DOWNLOAD_DIR') || stringAt(config, 'download_dir');
   const parents = shared
     ? [join(under(folder, shared), hashOf(resolve(folder)))]
     : foldersIn(join(folder, '.terragrunt-cache'));

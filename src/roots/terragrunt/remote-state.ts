@@ -6,6 +6,8 @@ import { objectAt } from './render';
 /** With these Terragrunt creates the bucket and the table. It does not pass them on. */
 const OWN_SETTINGS: Readonly<Record<string, RegExp>> = {
   s3: /^((s3_bucket|dynamodb_table)_tags|(skip_)?accesslogging_.*|skip_bucket_.*|bucket_sse_.*|disable_(bucket_update|aws_client_checksums)|enable_lock_table_ssencryption)$/,
+  azurerm:
+    /^(location|tags|access_tier|account_(tier|kind|replication_type)|skip_(\w+_creation|versioning)|enable_soft_delete|soft_delete_retention_days|allow_blob_public_access)$/,
   gcs: /^(project|location|gcs_bucket_labels|skip_bucket_.*|enable_bucket_policy_only)$/,
 };
 

@@ -42,7 +42,8 @@ export function identityOf(context: BackendContext): Identity {
     const federation = usesOidc && federationOf(context, aks.AZURE_FEDERATED_TOKEN_FILE);
     if (federation) return { kind: 'oidc', tenant, client, federation };
   }
-  if (isOn(context, 'use_msi')) return managedIdentity(context, client);
+  // For a managed identity, OpenTofu ignores the file that holds the client's id.
+  if (isOn(context, 'use_msi')) return managedIdentity(context, isTofu ? textOf(context, 'client_id') : client);
   if (usesAks && isTofu) return workloadIdentity(context);
   if (settings.flag('use_cli', 'ARM_USE_CLI') === false) {
     throw new SignInFailed('cannot sign in to Azure: no credentials are set, and "use_cli" is false');

@@ -52,7 +52,7 @@ export class BlobLock {
       // The lease may have been granted although its answer was lost.
       throw await lock.release().then(
         () => refusal,
-        () => new LockMayRemain(describeError(refusal)),
+        () => new LockMayRemain(describeError(refusal), info.ID),
       );
     }
   }

@@ -1,17 +1,27 @@
 // Where the backups of a remote state are kept.
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { valuesDigest } from '../../state/content';
 import { parseState } from '../../state/parse';
+import { type Environment, userFolder } from '../../support/environment';
 import { orElse } from '../../support/errors';
 import { sha256 } from '../../support/hash';
 import { readBytes } from '../../support/text';
 import { type Backup, type BackupPlace, isReplacedBy, listBackups } from '../backups';
+import type { StoreOptions } from '../store';
+import type { BackendKeys } from '../through-cli/backend-key';
 
-export interface StateName {
+export interface StateName extends BackendKeys {
   readonly type: string;
-  readonly key: string;
   readonly workspace: string;
+  readonly root: string;
 }
+
+/** Their keys do not tell one server's or one root's state from another's. */
+export const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
+
+export const backupHome = ({ backupDir, env }: StoreOptions & { readonly env: Environment }): string =>
+  backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups');
 
 /** The name says whose folder it is, and the hash of `identity` keeps it apart from every other state's. */
 export function backupPlace(home: string, { type, key, workspace }: StateName, identity: unknown[]): BackupPlace {
@@ -20,18 +30,27 @@ export function backupPlace(home: string, { type, key, workspace }: StateName, i
   return { folder, base: 'terraform.tfstate' };
 }
 
-/** Version 0.1 told states apart by their key alone, so several states may share this folder. */
-export const sharedPlace = (home: string, name: StateName): BackupPlace =>
-  backupPlace(home, name, [name.type, name.key, name.workspace, false]);
+/** Version 0.1 told states apart by their key, or else by their root, so several states may share this folder. */
+export function releasedPlace(home: string, name: StateName): BackupPlace {
+  const { type, releasedKey: key, workspace, root } = name;
+  const isByRoot = !key || NOT_NAMED_BY_KEY.includes(type);
+  return backupPlace(home, { ...name, key }, [type, key, workspace, isByRoot && realpathSync(root)]);
+}
 
 /**
  * The backups in a shared folder that are this state's. A copy of a state has its lineage too, so where the key leaves
  * part of the state's name out, the backup must also lead to it: what replaced the backup is the current state, or
  * another of its backups.
  */
-export function ownBackupsIn(shared: BackupPlace, own: BackupPlace, current: Buffer, isKeyWhole: boolean): Backup[] {
+export async function ownBackupsIn(
+  shared: BackupPlace,
+  own: BackupPlace,
+  readState: () => Promise<Buffer | undefined>,
+  isKeyWhole: boolean,
+): Promise<Backup[]> {
   const candidates = listBackups(shared);
-  if (candidates.length === 0) return [];
+  const current = candidates.length > 0 && (await readState());
+  if (!current) return [];
   const describe = (read: () => Buffer) =>
     orElse(undefined, () => {
       const state = parseState(read(), '');

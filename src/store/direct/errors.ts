@@ -22,14 +22,27 @@ export class NoAnswer extends DoctorError {
     message: string,
     /** Node's name for the cause. The vendors' SDKs decide by it whether to try again. */
     readonly code: string | undefined,
+    /** False only if it is sure that no try reached the server. */
+    readonly mayHaveArrived: boolean,
   ) {
     super(message);
   }
+}
 
-  get mayHaveArrived(): boolean {
-    return ['ECONNRESET', 'EPIPE', 'ETIMEDOUT'].includes(this.code ?? '');
+/** Taking a lock failed in a way that may have left it behind. */
+export class LockMayRemain extends DoctorError {
+  constructor(
+    message: string,
+    /** What `force-unlock` would take, if that is known without the server's answer. */
+    readonly id: string | undefined,
+  ) {
+    super(message);
   }
 }
 
-/** Taking a lock failed in a way that may have left it behind, under the ID that it was given. */
-export class LockMayRemain extends DoctorError {}
+/** For the `catch` of a request that takes a lock. */
+export const lockUnanswered =
+  (id: string | undefined) =>
+  (error: unknown): never => {
+    throw error instanceof NoAnswer && error.mayHaveArrived ? new LockMayRemain(error.message, id) : error;
+  };

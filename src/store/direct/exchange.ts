@@ -1,6 +1,6 @@
 // One request and its whole answer, within a deadline.
 import { type Agent, type IncomingHttpHeaders, request } from 'node:http';
-import { codeOf } from '../../support/errors';
+import { codeOf, DoctorError } from '../../support/errors';
 import { NoAnswer } from './errors';
 
 export interface Exchange {
@@ -33,11 +33,19 @@ const CAUSES: Record<string, string> = {
   ETIMEDOUT: 'it did not answer in time',
 };
 
+const BEFORE_SENDING = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'EHOSTUNREACH'];
+
 /** Gives up once the server has been silent for `patience` milliseconds. */
 export function exchange({ method, url, path, headers, body }: Exchange, agent: Agent, patience: number) {
   const timers: NodeJS.Timeout[] = [];
   return new Promise<Answer>((resolve, reject) => {
     const fail = (error: unknown): void => reject(noAnswer(url, codeOf(error)));
+    const invalid = Object.keys(headers).find((name) => /[^\t -~\x80-\xff]/.test(headers[name] ?? ''));
+    if (invalid) {
+      throw new DoctorError(
+        `the header "${invalid}" cannot be sent. Look for a line break in the backend's credentials.`,
+      );
+    }
     const length = body && { 'content-length': String(body.length) };
     const options = { method, agent, headers: { ...headers, ...length }, ...(path && { path }) };
     const sent = (url.protocol === 'https:' ? secureRequest() : request)(url, options);
@@ -50,7 +58,7 @@ export function exchange({ method, url, path, headers, body }: Exchange, agent: 
     // The agent would hand on a proxy's refusal as the server's answer, and a 404 would pass for "no state".
     sent.on('proxyConnect', ({ statusCode }) => {
       if (statusCode === 200) return;
-      reject(new NoAnswer(`cannot reach ${url.host}: the proxy answered ${statusCode}.`, 'ECONNREFUSED'));
+      reject(new NoAnswer(`cannot reach ${url.host}: the proxy answered ${statusCode}.`, 'ECONNREFUSED', false));
     });
     sent.on('error', fail).on('response', (response) => {
       const chunks: Buffer[] = [];
@@ -70,8 +78,9 @@ const secureRequest = (): typeof request => (require('node:https') as typeof imp
 
 /** Names only the host, since the rest of an address may hold a credential. */
 function noAnswer({ host }: URL, code = 'unknown'): NoAnswer {
-  const cause = /CERT|SIGNATURE|ISSUER/.test(code)
+  const isUntrusted = /CERT|SIGNATURE|ISSUER/.test(code);
+  const cause = isUntrusted
     ? `its certificate is not trusted (${code}). SSL_CERT_FILE names the certificates to trust`
     : (CAUSES[code] ?? `the connection failed (${code})`);
-  return new NoAnswer(`cannot reach ${host}: ${cause}.`, code);
+  return new NoAnswer(`cannot reach ${host}: ${cause}.`, code, !isUntrusted && !BEFORE_SENDING.includes(code));
 }

@@ -64,14 +64,19 @@ export function httpClient(options: HttpOptions, env: Environment): HttpClient {
     mostRetries: number,
     isPassing?: (answer: Answer) => boolean,
   ): Promise<HttpResponse> {
+    let mayHaveArrived = false;
     for (let retry = 0; ; retry++) {
       const isLast = retry >= Math.min(mostRetries, MOST_RETRIES);
       const answer = await attempt().catch((error) => {
-        if (isLast || !(error instanceof NoAnswer && PASSING_FAULTS.includes(error.code ?? ''))) throw error;
+        if (!(error instanceof NoAnswer)) throw error;
+        mayHaveArrived ||= error.mayHaveArrived;
+        if (isLast || !PASSING_FAULTS.includes(error.code ?? ''))
+          throw new NoAnswer(error.message, error.code, mayHaveArrived);
       });
       if (answer && (isLast || !(PASSING_STATUSES.includes(answer.status) || isPassing?.(answer)))) {
         return { ...answer, wasRepeated: retry > 0 };
       }
+      if (answer) mayHaveArrived = true;
       const askedWait = Number(answer?.headers['retry-after']) * 1000;
       await sleep(Math.min(askedWait || firstWait * 2 ** retry, LONGEST_WAIT));
     }

@@ -3,7 +3,7 @@ import { remember } from '../../support/collections';
 import { secretsIn } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
 import type { Store, StoreOptions } from '../store';
-import { backendKey } from '../through-cli/backend-key';
+import { backendKeys } from '../through-cli/backend-key';
 import type { Backend, BackendContext, Connect, Program } from './backend';
 import { NotDirect } from './errors';
 import { type Explain, explainer } from './explain';
@@ -26,6 +26,8 @@ export interface DirectRequest extends StoreOptions {
   readonly root: string;
   /** Default: terraform. */
   readonly program?: Program;
+  /** Whether the root is a Terragrunt unit. */
+  readonly isUnit?: boolean;
   /** Roots that are opened with the same object share their sign-ins and connections. */
   readonly run?: object;
 }
@@ -55,7 +57,7 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
     if (error instanceof NotDirect) return { whyNot: error.message };
     throw error;
   }
-  const key = backendKey(type, settings, env);
+  const { key, releasedKey } = backendKeys(type, settings, env);
 
   function store(workspace: string): Store {
     const source = workspace === 'default' ? root : `${root} (${workspace})`;
@@ -77,7 +79,8 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
         return reading?.bytes.length ? reading.bytes : undefined;
       },
       async writer() {
-        const state = { remote, name: { type, key, workspace }, source, root, program: context.program, explain };
+        const name = { type, key, releasedKey, workspace, root };
+        const state = { remote, name, source, program: request.isUnit ? 'terragrunt' : context.program, explain };
         return (await import('./writer')).directWriter(state, request);
       },
       earlierVersions: remote.earlierVersions && earlierVersions,
@@ -90,12 +93,14 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
 
 const sharedByRun = new WeakMap<object, Map<string, unknown>>();
 
-async function contextOf(request: DirectRequest): Promise<BackendContext> {
+export async function contextOf(request: DirectRequest): Promise<BackendContext> {
   const { type, env, root, program = 'terraform', run = request } = request;
   const { httpClient } = await import('./http-client');
   const shared = sharedByRun.get(run) ?? new Map<string, unknown>();
   sharedByRun.set(run, shared);
-  const sharedByEnv = remember(shared, JSON.stringify(env), () => new Map()) as Map<string, unknown>;
+  // Each Terragrunt unit has its own inputs, which play no part in signing in.
+  const variables = Object.entries(env).filter(([name]) => !name.startsWith('TF_VAR_'));
+  const sharedByEnv = remember(shared, JSON.stringify(variables), () => new Map()) as Map<string, unknown>;
   const once = <T>(key: readonly unknown[], make: () => T): T => remember(sharedByEnv, JSON.stringify(key), make) as T;
   return {
     type,

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
-import { type Environment, userFolder } from '../../support/environment';
+import type { Environment } from '../../support/environment';
 import { DoctorError, describeError } from '../../support/errors';
 import { sha256 } from '../../support/hash';
 import { shellWord } from '../../support/quote';
 import { changedSinceRead, type LockedState, type StateWriter, type StoreOptions } from '../store';
-import type { Lock, Program, Reading, RemoteState } from './backend';
-import { backupPlace, ownBackupsIn, type StateName, sharedPlace } from './backup-place';
+import type { Lock, Reading, RemoteState } from './backend';
+import { backupHome, backupPlace, ownBackupsIn, releasedPlace, type StateName } from './backup-place';
 import { LockMayRemain, PreconditionFailed } from './errors';
 import type { Explain } from './explain';
 import { newLockInfo } from './lock-info';
@@ -14,8 +13,8 @@ export interface DirectState {
   readonly remote: RemoteState;
   readonly name: StateName;
   readonly source: string;
-  readonly root: string;
-  readonly program: Program;
+  /** The one that clears a lock. */
+  readonly program: string;
   readonly explain: Explain;
 }
 
@@ -23,21 +22,19 @@ const UNGUARDED = 'Its backend has no lock configured, so what another run saves
 
 export function directWriter(state: DirectState, options: StoreOptions & { readonly env: Environment }): StateWriter {
   const { remote, name, explain } = state;
-  const home = options.backupDir ?? join(userFolder('XDG_STATE_HOME', options.env), 'backups');
+  const home = backupHome(options);
   const backups = backupPlace(home, name, [name.type, remote.identity]);
+  const read = async (): Promise<Buffer | undefined> => (await explain(() => remote.read()))?.bytes;
   return {
     backups,
-    async inheritedBackups() {
-      const current = await explain(() => remote.read());
-      return current ? ownBackupsIn(sharedPlace(home, name), backups, current.bytes, !remote.sharesKey) : [];
-    },
+    inheritedBackups: () => ownBackupsIn(releasedPlace(home, name), backups, read, !remote.sharesKey),
     risk: remote.lock || remote.hasPrecondition ? undefined : UNGUARDED,
     digest: sha256,
     async lock() {
-      const info = newLockInfo();
-      const lock = await explain(async () => remote.lock?.(info)).catch((error) => {
+      const lock = await explain(async () => remote.lock?.(newLockInfo())).catch((error) => {
         if (!(error instanceof LockMayRemain)) throw error;
-        throw new DoctorError(`${error.message} The lock may have been taken. ${howToUnlock(state, info.ID)}`);
+        const next = error.id ? howToUnlock(state, error.id) : 'If so, a plan shows the ID that `force-unlock` needs.';
+        throw new DoctorError(`${error.message} The lock may have been taken. ${next}`);
       });
       return lockedState(state, lock);
     },
@@ -66,7 +63,8 @@ function lockedState(state: DirectState, lock: Lock | undefined): LockedState {
   };
 }
 
-function howToUnlock({ root, program, name: { workspace } }: DirectState, id: string): string {
+function howToUnlock({ program, name: { root, workspace } }: DirectState, id: string): string {
   const variable = workspace === 'default' ? '' : `TF_WORKSPACE=${shellWord(workspace)} `;
-  return `Clear the lock with \`${variable}${program} ${shellWord(`-chdir=${root}`)} force-unlock ${shellWord(id)}\`.`;
+  const place = program === 'terragrunt' ? `run ${shellWord(`--working-dir=${root}`)} --` : shellWord(`-chdir=${root}`);
+  return `Clear the lock with \`${variable}${program} ${place} force-unlock ${shellWord(id)}\`.`;
 }

@@ -1,7 +1,7 @@
-import { DoctorError } from '../../support/errors';
+import { DoctorError, describeError } from '../../support/errors';
 import { type JsonObject, parseJson, stringAt } from '../../support/json';
 import type { Lock, RemoteState } from '../direct/backend';
-import { NoAnswer, PreconditionFailed } from '../direct/errors';
+import { LockMayRemain, lockUnanswered, PreconditionFailed } from '../direct/errors';
 import { isRefusal, unexpectedStatus } from '../direct/http-client';
 import { type LockInfo, parseLockInfo } from '../direct/lock-info';
 import type { LockHolder } from '../lock-holder';
@@ -65,12 +65,12 @@ export function objectState(
     const text = JSON.stringify({ ...info, Path: `gs://${bucket.name}/${lockName}` });
     const response = await bucket
       .upload({ name: lockName }, Buffer.from(text), { ifGenerationMatch: '0' })
-      .catch((error) => {
-        throw error instanceof NoAnswer && error.mayHaveArrived ? mayRemain(error) : error;
-      });
-    if (response.status >= 500) throw mayRemain(unexpectedStatus(`create ${lockName}`, response));
-    if (response.status !== 412) return lockOf(String(answerIn(response, `create ${lockName}`).generation));
-    const held = await bucket.read(lockName);
+      .catch(lockUnanswered(undefined));
+    if (response.status === 200) return lockOf(String(answerIn(response, `create ${lockName}`).generation));
+    const failure = (error: unknown) =>
+      isRefusal(response) ? error : new LockMayRemain(describeError(error), undefined);
+    if (response.status !== 412) throw failure(unexpectedStatus(`create ${lockName}`, response));
+    const held = await bucket.read(lockName).catch((error) => Promise.reject(failure(error)));
     if (held && stringAt(parseJson(held.bytes.toString()), 'ID') === info.ID) return lockOf(held.generation);
     throw new LockHeld(holderOf(held) ?? {});
   }
@@ -102,10 +102,6 @@ export function objectState(
     earlierVersions,
   };
 }
-
-/** Without an answer the lock's generation is not known, so the command cannot be given. */
-const mayRemain = ({ message }: DoctorError): DoctorError =>
-  new DoctorError(`${message} The lock may have been taken. If so, a plan shows the ID that \`force-unlock\` needs.`);
 
 const holderOf = (lock: StoredObject | undefined): LockHolder | undefined =>
   lock && { ...parseLockInfo(lock.bytes.toString()), id: lock.generation };

@@ -36,8 +36,8 @@ export class Api {
     return this.send('GET', search ? `${path}?${search}` : path, true);
   }
 
-  post(path: string, data: Json | undefined, { isRepeatable }: { isRepeatable: boolean }): Promise<HttpResponse> {
-    return this.send('POST', path, isRepeatable, data === undefined ? undefined : JSON.stringify({ data }));
+  post(path: string, body: Json | undefined, { isRepeatable }: { isRepeatable: boolean }): Promise<HttpResponse> {
+    return this.send('POST', path, isRepeatable, body === undefined ? undefined : JSON.stringify(body));
   }
 
   /** Every page. The server answers 404 to a token that may not look. */

@@ -1,11 +1,10 @@
 // A workspace's lock has no id, and a token can release any lock that it took. So the reason tells ours from the others.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DoctorError } from '../../support/errors';
-import { type Json, listAt, stringAt, valueAt } from '../../support/json';
-import { shellWord } from '../../support/quote';
+import { type Json, listAt, parseJson, stringAt, valueAt } from '../../support/json';
 import type { Lock } from '../direct/backend';
-import { NoAnswer } from '../direct/errors';
-import { unexpectedStatus } from '../direct/http-client';
+import { LockMayRemain, lockUnanswered } from '../direct/errors';
+import { isRefusal, unexpectedStatus } from '../direct/http-client';
 import type { LockInfo } from '../direct/lock-info';
 import type { LockHolder } from '../lock-holder';
 import { LockHeld } from '../store';
@@ -22,29 +21,31 @@ export interface Workspace {
 export async function takeLock(workspace: Workspace, info: LockInfo): Promise<Lock> {
   const { api, id, fullName } = workspace;
   const reason = `Locked by tfdoctor (${info.ID})`;
-  const mayRemain = ({ message }: DoctorError): DoctorError =>
-    new DoctorError(
-      `${message} The lock may have been taken. If so, \`force-unlock ${shellWord(fullName)}\` clears it.`,
-    );
+  // The API's description has the reason at the top, and Terraform sends it among the attributes.
+  const body = { reason, data: { type: '', attributes: { reason } } };
   const response = await api
-    .post(`workspaces/${id}/actions/lock`, { type: '', attributes: { reason } }, { isRepeatable: true })
-    .catch((error) => Promise.reject(error instanceof NoAnswer && error.mayHaveArrived ? mayRemain(error) : error));
+    .post(`workspaces/${id}/actions/lock`, body, { isRepeatable: true })
+    .catch(lockUnanswered(fullName));
+  const lockWith = (recorded: string | undefined): Lock => ({
+    id: fullName,
+    release: () => release(workspace, recorded),
+  });
+  if (response.status < 300) return lockWith(reasonIn(parseJson(response.body.toString())));
   if (response.status === 409) {
     // An earlier try may have taken it although its answer was lost.
-    const isOurs = response.wasRepeated && (await reasonOfLock(workspace)) === reason;
-    if (!isOurs) throw new LockHeld((await heldLock(workspace)) ?? {});
-  } else if (response.status >= 300) {
-    const failure = unexpectedStatus(`lock ${fullName}`, response);
-    throw response.status >= 500 ? mayRemain(failure) : failure;
+    const current = response.wasRepeated ? await describe(workspace).then(reasonIn, () => undefined) : undefined;
+    if (current === reason) return lockWith(reason);
+    if (current || !response.wasRepeated) throw new LockHeld((await heldLock(workspace)) ?? {});
   }
-  return { id: fullName, release: () => release(workspace, reason) };
+  const failure = unexpectedStatus(`lock ${fullName}`, response);
+  throw isRefusal(response) ? failure : new LockMayRemain(failure.message, fullName);
 }
 
-async function release(workspace: Workspace, reason: string): Promise<void> {
+/** `reason` is the one that the server recorded, which need not be the one that was sent. Older servers give none. */
+async function release(workspace: Workspace, reason: string | undefined): Promise<void> {
   const { api, id, fullName } = workspace;
   for (const pause of PENDING_PAUSES) {
-    // Older servers do not give the reason.
-    if (((await reasonOfLock(workspace)) ?? reason) !== reason) return;
+    if (reason && (reasonIn(await describe(workspace)) ?? reason) !== reason) return;
     const response = await api.post(`workspaces/${id}/actions/unlock`, undefined, { isRepeatable: true });
     if (!response.body.includes('latest state version is still pending')) {
       // 409 means that it is not locked, or locked by someone else.
@@ -64,8 +65,8 @@ export async function heldLock(workspace: Workspace): Promise<LockHolder | undef
   return { id: workspace.fullName, who: attributeIn(holder, 'username') ?? attributeIn(holder, 'name') ?? holderId };
 }
 
-const reasonOfLock = async (workspace: Workspace): Promise<string | undefined> =>
-  attributeIn(valueAt(await describe(workspace), 'data'), 'locked-reason');
+const reasonIn = (document: Json | undefined): string | undefined =>
+  attributeIn(valueAt(document, 'data'), 'locked-reason');
 
 const describe = async ({ api, id, fullName }: Workspace, query?: Record<string, string>): Promise<Json> =>
   documentIn(await api.get(`workspaces/${id}`, query), `read the lock of ${fullName}`);

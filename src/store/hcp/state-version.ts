@@ -27,7 +27,7 @@ export async function addStateVersion(api: Api, workspaceId: string, bytes: Buff
   const create = (more: Record<string, string>) =>
     api.post(
       `workspaces/${workspaceId}/state-versions`,
-      { type: 'state-versions', attributes: { ...attributes, ...more } },
+      { data: { type: 'state-versions', attributes: { ...attributes, ...more } } },
       { isRepeatable: false },
     );
 

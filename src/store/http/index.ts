@@ -1,4 +1,5 @@
 // The http backend, which GitLab serves too.
+import { withoutPathToken } from '../../support/credentials';
 import type { Connect, Reading, RemoteState } from '../direct/backend';
 import { isRefusal, statusText, unexpectedStatus } from '../direct/http-client';
 import { Unwritten } from '../store';
@@ -17,7 +18,7 @@ function httpState(server: Server): RemoteState {
   const { address, locking } = server;
   const read = (): Promise<Reading | undefined> => server.get(address);
   return {
-    identity: [address.origin, address.pathname, ...selectorsOf(server)],
+    identity: [address.origin, withoutPathToken(address.pathname), ...selectorsOf(server)],
     sharesKey: selectorsOf(server).length > 0,
     hasPrecondition: false,
     read,

@@ -74,6 +74,10 @@ export function serverOf({ settings, http }: BackendContext): Server {
     async get(url) {
       const response = await client.request({ url: withoutLogin(url), headers: headersFor(url) });
       if (response.status === 200) return { bytes: decoded(response) };
+      // GitLab hides a project from those who may not see it, and words a missing state otherwise.
+      if (response.status === 404 && response.body.includes('404 Project Not Found')) {
+        throw new DoctorError('cannot read the state: GitLab has no such project, or the token may not see it.');
+      }
       if (response.status === 204 || response.status === 404) return undefined;
       if (response.status !== 401 && response.status !== 403) throw unexpectedStatus('read the state', response);
       const next = 'Set TF_HTTP_USERNAME and TF_HTTP_PASSWORD as you would for a plan.';

@@ -64,7 +64,7 @@ export const connect: Connect = async (context) => {
     async write(bytes, replaced, lock) {
       const sql = `UPDATE ${table} SET data = convert_from($2, 'UTF8')
         WHERE name = $1 AND convert_to(data, 'UTF8') = $3 RETURNING id`;
-      const rows = await rowsOf((lock as SessionLock).session, sql, [name, bytes, replaced.bytes]);
+      const rows = await rowsOf((lock as SessionLock).session, sql, [name, bytes, replaced.bytes], Unwritten);
       if (rows.length === 0) throw new PreconditionFailed();
     },
     async heldLock() {
@@ -86,13 +86,18 @@ export const connect: Connect = async (context) => {
   };
 };
 
-async function rowsOf(session: Client, sql: string, values: unknown[]): Promise<QueryResultRow[]> {
+/** `Refusal` is thrown if the server has refused the statement, which then changed nothing. */
+async function rowsOf(
+  session: Client,
+  sql: string,
+  values: unknown[],
+  Refusal = DoctorError,
+): Promise<QueryResultRow[]> {
   try {
     return (await session.query(sql, values)).rows;
   } catch (error) {
     if (codeOf(error) === NO_TABLE) return [];
     const { message, severity } = error as Error & { severity?: string };
-    // A statement that the server has refused changed nothing.
-    throw new (severity === 'ERROR' ? Unwritten : DoctorError)(`PostgreSQL: ${message}`);
+    throw new (severity === 'ERROR' ? Refusal : DoctorError)(`PostgreSQL: ${message}`);
   }
 }

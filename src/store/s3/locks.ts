@@ -38,7 +38,7 @@ export async function takeLocks(places: readonly LockPlace[], info: LockInfo): P
     }
   } catch (error) {
     await release().catch((stuck) => {
-      throw new LockMayRemain(describeError(stuck));
+      throw new LockMayRemain(describeError(stuck), info.ID);
     });
     throw error;
   }
@@ -59,10 +59,10 @@ async function takeOne(place: LockPlace, info: LockInfo): Promise<void> {
     // It is ours if a try took it and the answer was lost.
     if (holder?.id === info.ID) return;
     const isHeld = [409, 412].includes(statusOf(error)) || codeOf(error) === 'ConditionalCheckFailedException';
-    if (isHeld) throw new LockHeld(holder ?? {});
+    if (isHeld && (holder || isRefusal(error))) throw new LockHeld(holder ?? {});
     const worded = failure('lock the state', error);
     const neverArrived = error instanceof NoAnswer && !error.mayHaveArrived;
-    throw holder || isRefusal(error) || neverArrived ? worded : new LockMayRemain(worded.message);
+    throw holder || isRefusal(error) || neverArrived ? worded : new LockMayRemain(worded.message, info.ID);
   }
 }
 

@@ -1,14 +1,13 @@
 import { DoctorError } from '../../support/errors';
 import type { Completion } from '../../terraform/user-cli';
+import type { BackendKeys } from './backend-key';
 
 /** A way to run state commands against one root's backend. */
-export interface BackendAccess {
+export interface BackendAccess extends BackendKeys {
   /** The program, for messages. */
   readonly name: string;
   readonly root: string;
   readonly type: string;
-  /** Where in the backend the state is. It holds no credential. */
-  readonly key: string;
   /** Tells this backend from every other, for the name of its backup folder. */
   readonly identity: readonly unknown[];
   readonly isEncrypted: boolean;

@@ -1,3 +1,4 @@
+import { bareUrl, withoutPathToken } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
 
 /** The settings that say where a state is, across all backends, outermost first. None of them is a credential. */
@@ -16,16 +17,27 @@ const PLACE_SETTINGS = [
   'secret_suffix',
 ];
 
-/** The backup folders of version 0.1 are named by the key, so it must come out as it did there. */
-const bareUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
+export interface BackendKeys {
+  /** Where in the backend the state is. It holds no credential. */
+  readonly key: string;
+  /** The key as version 0.1 made it, to find its backup folders by. It may hold a credential, and is never shown. */
+  readonly releasedKey: string;
+}
 
-export function backendKey(type: string, settings: Readonly<Record<string, unknown>>, env: Environment): string {
+/** In an address with no login, port or query, an `@` is part of the state's name. */
+const PLAIN_ADDRESS = /^\w+:\/\/[^:?#@/]*\/[^:?#]*$/;
+
+export function backendKeys(type: string, settings: Readonly<Record<string, unknown>>, env: Environment): BackendKeys {
   const place = {
     ...settings,
     address: settings.address ?? (type === 'http' ? env.TF_HTTP_ADDRESS : undefined),
   } as typeof settings;
   const { name, prefix } = ([settings.workspaces].flat()[0] ?? {}) as typeof settings;
-  return [...PLACE_SETTINGS.map((setting) => place[setting]), name, prefix]
-    .flatMap((value) => (typeof value === 'string' && value ? bareUrl(value) : []))
-    .join('/');
+  const parts = [...PLACE_SETTINGS.map((setting) => place[setting]), name, prefix].flatMap((value) =>
+    typeof value === 'string' && value ? value : [],
+  );
+  return {
+    key: parts.map((part) => (PLAIN_ADDRESS.test(part) ? withoutPathToken(part) : bareUrl(part))).join('/'),
+    releasedKey: parts.map((part) => part.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '')).join('/'),
+  };
 }

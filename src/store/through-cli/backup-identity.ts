@@ -3,11 +3,7 @@ import { realpathSync } from 'node:fs';
 import { bareUrl } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
 import { type JsonObject, stringAt } from '../../support/json';
-import { type Backup, type BackupPlace, listBackups } from '../backups';
-import { backupPlace, ownBackupsIn, type StateName, sharedPlace } from '../direct/backup-place';
-
-/** Their keys do not tell one server's or one root's state from another's. */
-const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
+import { NOT_NAMED_BY_KEY } from '../direct/backup-place';
 
 /** What the key leaves out. A password is not among them, so a new one does not lose the backups. */
 const SETTINGS =
@@ -42,20 +38,3 @@ const databaseOf = (connection: string): string[] => [
   connection.includes('://') ? bareUrl(connection) : '',
   ...(connection.match(/\b(host|hostaddr|port|dbname|service)\s*=\s*[^\s&]+/g) ?? []),
 ];
-
-/** The backups of this state that version 0.1 made, in a folder that other states may share. */
-export async function releasedBackups(
-  home: string,
-  name: StateName,
-  root: string,
-  own: BackupPlace,
-  read: () => Promise<Buffer | undefined>,
-): Promise<Backup[]> {
-  const { type, key, workspace } = name;
-  const isByRoot = !key || NOT_NAMED_BY_KEY.includes(type);
-  const shared = isByRoot
-    ? backupPlace(home, name, [type, key, workspace, realpathSync(root)])
-    : sharedPlace(home, name);
-  const current = listBackups(shared).length > 0 && (await read());
-  return current ? ownBackupsIn(shared, own, current, type === 'local') : [];
-}

@@ -2,7 +2,7 @@
 // the precondition and the backup are those of the storage, and all of them deal in the encrypted bytes.
 import { contentDigest } from '../../state/content';
 import { parseState } from '../../state/parse';
-import { describeError } from '../../support/errors';
+import { DoctorError, describeError } from '../../support/errors';
 import { parseJson, valueAt } from '../../support/json';
 import { sentences } from '../../support/words';
 import { type LockedState, type Store, Unwritten } from '../store';
@@ -10,6 +10,16 @@ import { type LockedState, type Store, Unwritten } from '../store';
 export interface Cipher {
   decrypt(stored: Buffer): Promise<Buffer>;
   encrypt(clear: Buffer): Promise<Buffer>;
+}
+
+/** The key is wrong or missing, or the stored bytes are damaged. There is no telling which. */
+export class DoesNotDecrypt extends DoctorError {
+  constructor(
+    message: string,
+    readonly stored: Buffer,
+  ) {
+    super(message);
+  }
 }
 
 interface Reading {
@@ -56,8 +66,14 @@ export function encryptedStore(storage: Store, cipher: Cipher): Store {
     decrypt,
     async read() {
       const stored = await storage.read();
-      latest = stored && { stored, clear: await decrypt(stored) };
-      return latest?.clear;
+      // A restore may replace it even if it does not decrypt.
+      latest = stored && { stored, clear: stored };
+      if (!stored) return undefined;
+      const clear = await decrypt(stored).catch((error) => {
+        throw error instanceof DoctorError ? new DoesNotDecrypt(error.message, stored) : error;
+      });
+      latest = { stored, clear };
+      return clear;
     },
     async writer() {
       const writer = await storage.writer();

@@ -1,15 +1,13 @@
 // A push holds the backend's lock, and refuses a state whose serial is not above the stored one. So the next serial,
 // and no later one, makes it refuse ours when someone else has written in between.
-import { join } from 'node:path';
 import { contentDigest } from '../../state/content';
 import { parseState } from '../../state/parse';
 import { rewriteState } from '../../state/rewrite';
-import { type Environment, userFolder } from '../../support/environment';
+import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
-import { backupPlace } from '../direct/backup-place';
+import { backupHome, backupPlace, ownBackupsIn, releasedPlace } from '../direct/backup-place';
 import { changedSinceRead, LockHeld, type StateWriter, type StoreOptions, Unwritten } from '../store';
 import { type BackendAccess, refusal } from './access';
-import { releasedBackups } from './backup-identity';
 
 export interface RemoteState {
   readonly access: BackendAccess;
@@ -29,13 +27,13 @@ export function remoteWriter(
       `${source} is encrypted, and its backup would be in clear. Name a safe place for it with --backup-dir.`,
     );
   }
-  const home = backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups');
-  const name = { type: access.type, key: access.key, workspace: remote.workspace };
-  const backups = backupPlace(home, name, [name, ...access.identity]);
+  const home = backupHome({ backupDir, env });
+  const name = { ...access, workspace: remote.workspace };
+  const backups = backupPlace(home, name, [name.type, name.key, name.workspace, ...access.identity]);
   const digest = (bytes: Buffer): string => contentDigest(parseState(bytes, source));
   return {
     backups,
-    inheritedBackups: () => releasedBackups(home, name, access.root, backups, remote.read),
+    inheritedBackups: () => ownBackupsIn(releasedPlace(home, name), backups, remote.read, access.type === 'local'),
     risk:
       `It can only be written with \`${access.name} state push\`, which encodes it again. ` +
       `Whatever ${access.name} does not understand is then lost, from the backup too, ` +

@@ -13,8 +13,9 @@ import {
 import { storageTransport } from '../../../src/store/azurerm/transport';
 import { httpClient } from '../../../src/store/direct/http-client';
 import { folder, until } from '../cli';
+import { standIn } from '../loopback';
 import { describeCloud } from './entra';
-import { selfSigned, standIn, tunnel } from './stand-in';
+import { selfSigned, tunnel } from './stand-in';
 
 const VERSION = '3.35.0';
 const KEY = Buffer.from('a made-up account key').toString('base64');

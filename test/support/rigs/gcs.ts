@@ -1,6 +1,6 @@
 // As much of Cloud Storage as Terraform, OpenTofu and we use: one bucket with versioning, and short pages.
 import { createHash } from 'node:crypto';
-import { standIn } from './stand-in';
+import { standIn } from '../loopback';
 
 const PAGE_SIZE = 2;
 const refusal = (code, message) => [code, { error: { code, message } }];

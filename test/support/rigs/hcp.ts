@@ -1,6 +1,7 @@
 // As much of HCP Terraform as Terraform, OpenTofu and we use: one organization, local runs, and short pages.
 import { createHash } from 'node:crypto';
-import { selfSigned, standIn } from './stand-in';
+import { standIn } from '../loopback';
+import { selfSigned } from './stand-in';
 
 const PAGE_SIZE = 2;
 const HEADERS = { 'content-type': 'application/vnd.api+json', 'tfp-api-version': '2.6' };

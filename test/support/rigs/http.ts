@@ -5,13 +5,13 @@ import { standIn } from '../loopback';
 const LOCK_FIELDS = ['ID', 'Operation', 'Info', 'Who', 'Version', 'Created', 'Path'];
 const basic = (user) => `Basic ${btoa(`${user}:made-up-password`)}`;
 
-/** `hooks.before` may answer in the server's place, and `hooks.after` may replace an answer once it has taken effect. */
 export async function httpRig() {
-  const [versions, locks, hooks] = [new Map(), new Map(), {}];
+  const [versions, locks] = [new Map(), new Map()];
   const put = (name, text) => void versions.set(name, [...(versions.get(name) ?? []), text]);
   const get = (name) => versions.get(name)?.at(-1);
 
-  function answer({ method, url, headers, body }) {
+  function answer({ method, url, headers, body: bytes }) {
+    const body = String(bytes);
     const [, name, part, serial] = /state\/([^/]+)(?:\/(lock|versions)(?:\/(\d+))?)?$/.exec(url.pathname);
     if (![basic('writer'), basic('reader')].includes(headers.authorization)) return [401];
     if (method === 'GET') {
@@ -28,10 +28,7 @@ export async function httpRig() {
     return heldId ? [409, locks.get(name)] : [200, void locks.set(name, body)];
   }
 
-  const { url, requests, stop } = await standIn((request) => {
-    const reply = hooks.before?.(request) ?? answer(request);
-    return hooks.after?.(request) ?? reply;
-  });
+  const { url, requests, hooks, stop } = await standIn(answer);
   return {
     type: 'http',
     env: { TF_HTTP_USERNAME: 'writer', TF_HTTP_PASSWORD: 'made-up-password' },

@@ -1,16 +1,13 @@
-// Servers on loopback that stand in for a cloud's.
+// What a server on loopback needs to pass for a cloud's: a certificate, and a way to it under the cloud's names.
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { httpClient } from '../../../src/store/direct/http-client';
 import { Settings } from '../../../src/store/direct/settings';
 import { remember } from '../../../src/support/collections';
 import { folder } from '../cli';
+import { listen } from '../loopback';
 
 export function selfSigned(...names) {
   const dir = folder();
@@ -22,34 +19,11 @@ export function selfSigned(...names) {
   return { certFile, keyFile, cert: readFileSync(certFile), key: readFileSync(keyFile) };
 }
 
-/**
- * `answer` gets `{ method, url, headers, body }` and gives `[status, body, headers]`. So may `hooks.onRequest`, which
- * is asked first and is given the means to have the request served all the same.
- */
-export async function standIn(answer, tls) {
-  const [requests, hooks] = [[], {}];
-  const server = tls ? createSecureServer(tls) : createServer();
-  server.on('request', async (incoming, response) => {
-    const { method, headers } = incoming;
-    const url = new URL(incoming.url, `${tls ? 'https' : 'http'}://${headers.host}`);
-    const body = await buffer(incoming).catch(() => undefined);
-    if (!body) return;
-    const request = { method, url, headers, body };
-    requests.push(request);
-    const [status, content = '', more] = hooks.onRequest?.(request, () => answer(request)) ?? answer(request);
-    const isJson = typeof content === 'object' && !Buffer.isBuffer(content);
-    response.writeHead(status, { ...(isJson && { 'content-type': 'application/json' }), ...more });
-    response.end(isJson ? JSON.stringify(content) : content);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  return { port, host: `127.0.0.1:${port}`, requests, hooks, stop: () => server.close().closeAllConnections() };
-}
-
 /** A proxy that leads only to the given ports of loopback, by host name. */
 export async function tunnel(ports) {
   const sockets = new Set();
-  const server = createServer().on('connect', ({ url }, client) => {
+  const { server, port: ownPort } = await listen();
+  server.on('connect', ({ url }, client) => {
     const port = ports[url.replace(/:443$/, '')];
     client.on('error', () => {});
     if (!port) return client.end('HTTP/1.1 403 Forbidden\r\n\r\n');
@@ -61,12 +35,11 @@ export async function tunnel(ports) {
     client.on('close', () => target.destroy());
     sockets.add(client);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
   const stop = () => {
     server.close();
     for (const socket of sockets) socket.destroy();
   };
-  return { url: `http://127.0.0.1:${server.address().port}`, stop };
+  return { url: `http://127.0.0.1:${ownPort}`, stop };
 }
 
 /** A backend's context in which every request goes to `server`, whose Host header says where it was meant to go. */
