@@ -1,24 +1,15 @@
 // What a forecast or a plan can find. These have no checker: the plan itself is the check.
-import type { Effect, RuleInfo } from '../rules/rule';
+import { observedRules } from '../rules/observed-rule';
+import type { RuleInfo } from '../rules/rule';
 import type { Change, Failure } from './outcome';
 
 const OTHER_RELEASE = 'Try another release: --find-release looks for the nearest one that is clear.';
 const MORE = '--show-provider-output prints all that was said, which may quote secrets.';
 
-const rule = (slug: string, title: string, effect: Effect, message: string, advice: string): RuleInfo => ({
-  id: `plan/${slug}`,
-  kind: 'plan',
-  title,
-  providers: [],
-  effect,
-  message,
-  advice,
-  evidence: {
-    basis: 'reproduced',
-    note: 'Found with --forecast or `tfdoctor plan`, by having Terraform plan with the real provider.',
-    links: [],
-  },
-});
+const rule = observedRules(
+  'plan',
+  'Found with --forecast or `tfdoctor plan`, by having Terraform plan with the real provider.',
+);
 
 export const PLAN_RULES: Readonly<Record<Failure['kind'] | Exclude<Change['action'], 'create'>, RuleInfo>> = {
   panic: rule(
