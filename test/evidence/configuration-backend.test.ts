@@ -19,6 +19,11 @@ test('an ordinary root cannot have a backend', async () => {
   expect([files.mayHaveBackend(), await files.backend()]).toEqual([false, undefined]);
 });
 
+test('a state store is refused, and not taken for local state', async () => {
+  const files = open({ 'main.tf': 'terraform {\n  state_store "acme_store" {\n    provider "acme" {}\n  }\n}\n' });
+  await expect(files.backend()).rejects.toThrow('state_store, which is not supported');
+});
+
 test('the standalone text holds the backend, the required version and nothing else', async () => {
   const backend = await backendIn({
     'main.tf': `${S3}module "a" { source = "./a" }`,

@@ -16,6 +16,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from 'pg';
 import { afterAll, describe, expect, test } from 'vitest';
+import { Unwritten } from '../../src/store/store';
 import { offlineEnv } from '../support/binaries';
 import { exec, folder, reportOf, start, tfdoctor, until } from '../support/cli';
 import { openBackend } from '../support/direct';
@@ -129,6 +130,13 @@ describe.skipIf(!bin)('pg', async () => {
     writeFileSync(join(theirs.cwd, 'go'), '');
     expect((await apply.done).code).toBe(0);
     expect(seen).toEqual([{ who: 'doctor' }, expect.stringContaining('locked')]);
+  });
+
+  test('a read that the server refuses does not say that nothing was written, which would cost the backup', async () => {
+    await query('CREATE SCHEMA odd CREATE TABLE states (name text)');
+    const store = (await openBackend('pg', { schema_name: 'odd' }, { PG_CONN_STR: url })).store('default');
+    const error = await store.read().catch((error) => error);
+    expect([error.message, error instanceof Unwritten]).toEqual([expect.stringContaining('does not exist'), false]);
   });
 
   test('the certificate is checked as far as sslmode asks, and a wrong password is not shown', async () => {

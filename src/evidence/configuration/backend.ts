@@ -13,6 +13,11 @@ export async function backendOf(root: string, sources: readonly Source[]): Promi
   const encryption: Block[] = [];
   for (const file of files) {
     const settings = blocksOf([file], 'terraform', 0);
+    // Without this, the root would pass for a local one that was never applied.
+    if (settings.some((block) => block.blocks('state_store', 1).length > 0)) {
+      const next = 'Use `terraform state pull | tfdoctor check -`.';
+      throw new DoctorError(`${file.source.file} keeps the state in a state_store, which is not supported. ${next}`);
+    }
     const found = settings.flatMap((block) => [...block.blocks('backend', 1), ...block.blocks('cloud', 0)]);
     const encrypts = settings.flatMap((block) => block.blocks('encryption', 0));
     selectors.push(...found);

@@ -7,12 +7,14 @@ import type { Requirement } from './model';
 import { isLocalSource, type Source } from './sources';
 
 const GAP = String.raw`(?:\s|/\*[^*]*\*/)*`;
-const HCL_BACKEND = new RegExp(String.raw`\b(?:backend\b${GAP}(?:"[\w-]+"|[\w-]+)|cloud|encryption)${GAP}\{`);
+const HCL_BACKEND = new RegExp(
+  String.raw`\b(?:(?:backend|state_store)\b${GAP}(?:"[\w-]+"|[\w-]+)|cloud|encryption)${GAP}\{`,
+);
 const TERRAFORM_BLOCK = new RegExp(String.raw`\bterraform${GAP}\{`);
 
 export function mayHoldBackend({ text, isJson, failure }: Source): boolean {
   if (failure) return true;
-  if (isJson) return text.includes('"terraform"') && /"(backend|cloud|encryption)"\s*:/.test(text);
+  if (isJson) return text.includes('"terraform"') && /"(backend|cloud|encryption|state_store)"\s*:/.test(text);
   return TERRAFORM_BLOCK.test(text) && HCL_BACKEND.test(text.replace(/^[ \t]*(#|\/\/).*/gm, ''));
 }
 
