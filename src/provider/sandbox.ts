@@ -3,7 +3,7 @@ import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { cleanUpOnce } from '../support/cleanup';
 import { unique } from '../support/collections';
 import type { Environment } from '../support/environment';
-import { privateFolder } from '../support/private-folder';
+import { socketFolder } from '../support/private-folder';
 import { bridgeCommand, serveBridge } from './bridge';
 
 /** No credentials, no home and, where the system allows it, no network. */
@@ -72,7 +72,7 @@ export interface Sandboxed {
 }
 
 export function startSandboxed(binary: string, isolation: Isolation): Sandboxed {
-  const home = privateFolder();
+  const home = socketFolder();
   const isIsolated = isolation.kind === 'isolated';
   const isCut = isIsolated && canCutNetwork();
   const ports = isCut ? unique(isolation.ports ?? []) : [];

@@ -6,11 +6,12 @@ import { refusal } from '../store/through-cli/access';
 import { type Cipher, encryptedStore } from '../store/through-cli/encrypted';
 import { stateIn } from '../store/through-cli/store';
 import { attempt } from '../support/errors';
+import { privateFolder } from '../support/private-folder';
 import { readBytes } from '../support/text';
 import { chooseCli } from './choose-cli';
 import { WORKSPACES_FOLDER } from './root';
 import type { RootBackend } from './root-backend';
-import { scratchFolder, standIn } from './scratch-root';
+import { standIn } from './scratch-root';
 
 export const throughCipher = (storage: Store, backend: RootBackend, workspace: string): Store =>
   encryptedStore(storage, cipherOf(backend, workspace));
@@ -21,22 +22,22 @@ function cipherOf(backend: RootBackend, workspace: string): Cipher {
   async function runOn(stored: Buffer, command: string[], input?: Buffer): Promise<{ stdout: Buffer; stored: Buffer }> {
     const { cli } = chooseCli(root, binary, true, env);
     const files = await configured.standalone(variables, { withBackend: false });
-    const scratch = scratchFolder();
+    const scratch = privateFolder();
     try {
-      const folder = standIn(join(scratch.folder, 'root'), root, files, JSON.stringify([files, env.TF_ENCRYPTION]));
+      const folder = standIn(join(scratch.path, 'root'), root, files, JSON.stringify([files, env.TF_ENCRYPTION]));
       // The key may depend on the workspace.
       const file = join(
         folder,
         ...(workspace === 'default' ? [] : [WORKSPACES_FOLDER, workspace]),
         'terraform.tfstate',
       );
-      attempt(`write to ${scratch.folder}`, () => {
+      attempt(`write to ${scratch.path}`, () => {
         mkdirSync(dirname(file), { recursive: true });
         writeFileSync(file, stored, { flag: 'wx' });
       });
       const done = await cli.run([`-chdir=${folder}`, ...command], {
         cwd: root,
-        env: { ...env, TF_DATA_DIR: join(scratch.folder, 'data'), TF_WORKSPACE: workspace },
+        env: { ...env, TF_DATA_DIR: join(scratch.path, 'data'), TF_WORKSPACE: workspace },
         input,
         secrets: (variables.var ?? []).map((assignment) => assignment.replace(/^[^=]*=/, '')),
       });

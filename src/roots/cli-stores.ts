@@ -1,10 +1,10 @@
 import { listWorkspaces } from '../store/through-cli/access';
 import { remoteStore } from '../store/through-cli/store';
 import { DoctorError } from '../support/errors';
+import { privateFolder } from '../support/private-folder';
 import type { AccessOptions } from './access';
 import { cliAccess } from './cli-access';
 import type { RootBackend } from './root-backend';
-import { scratchFolder } from './scratch-root';
 import { type OpenBackend, pickRemoteWorkspaces } from './workspaces';
 
 /** On the others, `init` may create an empty state, a workspace, a table or a Secret. */
@@ -19,7 +19,7 @@ export async function cliStores(backend: RootBackend, why: string, options: Acce
         'an empty state there. Pass --init, with --backend-config if the backend needs it.',
     );
   }
-  const { folder, remove } = scratchFolder();
+  const { path: folder, remove } = privateFolder();
   try {
     const access = await cliAccess(backend, folder, options.workspace);
     const notice =

@@ -4,18 +4,14 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { cleanUpOnce } from '../support/cleanup';
 import { attempt, orElse } from '../support/errors';
 
 const CONFIGURATION =
@@ -25,17 +21,6 @@ const LOCAL_STATE = /^(terraform|errored)\.tfstate/;
 
 /** tfenv and tenv look for these from the directory that `-chdir` names upwards. */
 const VERSION_FILES = ['.terraform-version', '.opentofu-version', '.tool-versions'];
-
-export interface Scratch {
-  readonly folder: string;
-  remove(): void;
-}
-
-/** Private to the user: it will hold the backend's settings. */
-export function scratchFolder(): Scratch {
-  const folder = attempt(`make a directory in ${tmpdir()}`, () => mkdtempSync(join(tmpdir(), 'tfdoctor-')));
-  return { folder, remove: cleanUpOnce(() => rmSync(folder, { recursive: true, force: true })) };
-}
 
 /**
  * Makes the stand-in under `base`, and returns its path. The root's other files are linked, with as many directories

@@ -13,16 +13,16 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { scratchFolder } from '../../roots/scratch-root';
 import { orElse } from '../../support/errors';
+import { privateFolder } from '../../support/private-folder';
 
 /** Version managers look for these in every directory above the root, to choose which Terraform runs. */
 const VERSION_FILES = ['.terraform-version', '.opentofu-version', '.tool-versions'];
 
 export class Overlay {
-  private readonly scratch = scratchFolder();
+  private readonly scratch = privateFolder();
   private readonly shown = new Set<string>();
-  readonly base = realpathSync.native(this.scratch.folder);
+  readonly base = realpathSync.native(this.scratch.path);
   readonly remove = this.scratch.remove;
 
   /** The user's directories keep their full paths under `base`, so relative paths between them still work. */

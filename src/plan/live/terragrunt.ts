@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import { secretsIn, withoutCredentials } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
-import { privateFolder } from '../../support/private-folder';
+import { socketFolder } from '../../support/private-folder';
 import { shellWord } from '../../support/quote';
 import type { UserCli } from '../../terraform/user-cli';
 
@@ -55,7 +55,7 @@ export async function inPlaceOfPlan<T>(
   reattach: Environment,
   work: (call: PlanCall) => Promise<T>,
 ): Promise<T> {
-  const folder = privateFolder();
+  const folder = socketFolder();
   const socket = IS_WINDOWS ? `\\\\.\\pipe\\${basename(folder.path)}` : join(folder.path, 'socket');
   const server = createServer((connection) => connection.on('error', () => {})).listen(socket);
   try {

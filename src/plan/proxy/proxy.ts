@@ -7,7 +7,7 @@ import { StatusError, serveUnary, WINDOW_SIZE } from '../../provider/grpc';
 import { METHODS } from '../../provider/messages';
 import { pathOf } from '../../provider/protocol';
 import { describeError } from '../../support/errors';
-import { privateFolder } from '../../support/private-folder';
+import { socketFolder } from '../../support/private-folder';
 import { type Answers, Connection } from './connection';
 import { CallFailed } from './crashes';
 import type { ProviderPool } from './pool';
@@ -33,7 +33,7 @@ export interface Proxy {
 }
 
 export async function startProxy(providers: readonly ProxiedProvider[]): Promise<Proxy> {
-  const folder = privateFolder();
+  const folder = socketFolder();
   const closers = [folder.remove];
   const reattach: Record<string, object> = {};
   for (const [index, provider] of providers.entries()) {

@@ -5,11 +5,11 @@ import { refusal } from '../../store/through-cli/access';
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
 import { type Json, parseJson } from '../../support/json';
+import { privateFolder } from '../../support/private-folder';
 import { shellWord } from '../../support/quote';
 import { namesTerragrunt } from '../../terraform/terragrunt-binary';
 import { type Completion, UserCli } from '../../terraform/user-cli';
 import { chooseCli } from '../choose-cli';
-import { scratchFolder } from '../scratch-root';
 
 export interface TerragruntOptions {
   readonly env: Environment;
@@ -48,12 +48,12 @@ export async function askTerragrunt(
   };
   const more: Record<string, string | undefined> = { TG_SOURCE: NO_SOURCE };
   const run = (): Promise<Completion> => terragrunt.run(args, { cwd: unit, env: { ...env, ...more } });
-  const scratch = scratchFolder();
+  const scratch = privateFolder();
   let done: Completion;
   try {
     done = await run();
     if (!done.isOk && done.complaint.includes(' -version')) {
-      more.TG_TF_PATH = versionOnlyProgram(unit, scratch.folder, options);
+      more.TG_TF_PATH = versionOnlyProgram(unit, scratch.path, options);
       done = await run();
     }
     // That function parses the source too.
