@@ -21,6 +21,8 @@ export function compare(before: PlanOutcome | undefined, after: PlanOutcome): Di
     .flatMap((change) => {
       const added = whatIsNew(oldChanges.get(change.address) ?? [], change);
       if (!added || !before || before.planned.has(change.address)) return added ?? [];
+      // A configuration that was edited for the bump often suits only the new version. An object is lost all the same.
+      if (added.action !== 'update') return added;
       return { ...added, doubt: added.doubt ?? NOT_COMPARED };
     });
   return {

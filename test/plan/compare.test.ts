@@ -39,9 +39,13 @@ test('only what the bump adds to a pending change is reported', () => {
   expect(added(change('replace', ['x'], { doubt: 'Unsure.' }), change('replace', ['x']))).toHaveLength(1);
 });
 
-test('a change is not firm if the old version could not plan the object', () => {
-  const [found] = compare(planOf([], [], []), planOf([change('replace', ['x'])])).changes;
-  expect(found.doubt).toContain('could not plan');
+test('if the old version could not plan the object, an update is in doubt and a loss is not', () => {
+  const doubtOf = (action) => compare(planOf([], [], []), planOf([change(action, ['x'])])).changes[0].doubt;
+  expect(['update', 'replace', 'destroy'].map(doubtOf)).toEqual([
+    expect.stringContaining('could not plan'),
+    undefined,
+    undefined,
+  ]);
 });
 
 const text = { type: 'string' };
