@@ -16,6 +16,8 @@ export interface Obstacle {
   readonly isPatched: boolean;
 }
 
+export const isInvalidConfiguration = ({ rule }: TracedFinding): boolean => rule.id === 'plan/invalid';
+
 export function obstaclesOf(findings: readonly TracedFinding[]): Map<Provider, Obstacle[]> {
   const versioned = findings.filter(
     ({ rule, draft, ranges, provider }) =>

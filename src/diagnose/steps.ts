@@ -4,10 +4,11 @@ import { mayContain } from '../rules/ranges';
 import { groupBy, unique } from '../support/collections';
 import { listOf, sentences } from '../support/words';
 import { displayName, type Provider } from '../terraform/provider-address';
-import { compareTo, type Version } from '../terraform/version';
+import type { Version } from '../terraform/version';
 import { type Bump, isPending } from './bump';
 import type { CommandLines } from './command-lines';
-import { asVersion, betterRelease, obstaclesOf } from './obstacles';
+import { asVersion, betterRelease, isInvalidConfiguration, obstaclesOf } from './obstacles';
+import { type Goals, patchStepsFor, providerFlags, rollbackSteps, viaSteps } from './repair-steps';
 import type { Coverage, ReleaseSearch, Step } from './report';
 import type { TracedFinding } from './traced-finding';
 
@@ -20,9 +21,6 @@ export interface Situation {
   readonly commands: CommandLines;
   readonly searches: readonly ReleaseSearch[];
 }
-
-/** The version that each provider should go to, where that is not the one in its lock file. */
-type Goals = ReadonlyMap<string, Version>;
 
 export function stepsFor(situation: Situation): Step[] {
   const { findings, coverage, bumps, bumpOf, commands } = situation;
@@ -45,6 +43,7 @@ export function stepsFor(situation: Situation): Step[] {
     releases.set(provider, asVersion(found));
     searched.add(provider);
   }
+  const judged: Goals = new Map(goals);
   for (const [provider, release] of releases) goals.set(displayName(provider as Provider), release);
   const left = serious.filter(({ provider, ranges, rule }) => {
     const release = releases.get(provider);
@@ -53,36 +52,35 @@ export function stepsFor(situation: Situation): Step[] {
   });
   const hasMerge = releases.size > 0 || [...bumps.values()].some(isPending);
   const whenOf = ({ finding }: TracedFinding): Step['when'] => (hasMerge && finding.fix?.when) || 'before';
-  const patched = left.filter(({ patch }) => patch);
+  const patched = left.filter(({ patch, rule }) => patch && !rule.hasRollback);
   const stepped = left.filter(({ patch, rule }) => !patch && rule.via);
   const patchSteps = (when: Step['when']): Step[] =>
     patchStepsFor(
       patched.filter((traced) => whenOf(traced) === when),
       when,
       goals,
-      commands,
+      situation,
     );
+  const rollbacks = rollbackSteps(serious, judged, situation);
   const moves = [...bumps].some(([, { isProposed }]) => isProposed) || releases.size > 0;
 
   return [
     ...gapSteps(coverage),
     ...[...releases].map(([provider, release]) => releaseStep(provider as Provider, release, situation, goals)),
     ...adviceSteps(
-      left.filter(({ patch, rule }) => !patch && !rule.via),
+      left.filter(({ patch, rule }) => (!patch || rule.hasRollback) && !rule.via),
       situation,
       goals,
     ),
-    ...rollbackSteps(left, goals, commands),
+    ...rollbacks.filter(({ when }) => when === 'before'),
     ...patchSteps('before'),
     ...(moves ? [lockStep(goals, commands)] : []),
-    ...viaSteps(stepped, hasMerge ? 'after' : 'before', goals, commands),
+    ...rollbacks.filter(({ when }) => when === 'after'),
+    ...viaSteps(stepped, hasMerge ? 'after' : 'before', goals, situation),
     ...patchSteps('after'),
     ...(serious.length > 0 ? [planStep(hasMerge ? 'after' : 'before', commands)] : []),
   ];
 }
-
-const providerFlags = (goals: Goals): string[] =>
-  [...goals].flatMap(([name, { text }]) => ['--provider', `${name}@${text}`]);
 
 function depthFlags({ plannedBy, providers }: Coverage): string[] {
   if (plannedBy === 'forecast') return ['--forecast'];
@@ -131,6 +129,10 @@ const releaseStep = (provider: Provider, release: Version, situation: Situation,
 function adviceSteps(findings: readonly TracedFinding[], situation: Situation, goals: Goals): Step[] {
   return [...groupBy(findings, ({ finding }) => finding.advice)].map(([advice, alike]): Step => {
     const text = sentences(`${listOf(unique(alike.map(({ finding }) => finding.title)), 2)}.`, advice);
+    if (alike.some(isInvalidConfiguration)) {
+      const again = 'Then check again, because an invalid line can hide other faults.';
+      return { when: 'before', text: sentences(text, again), command: checkAgain(situation, goals) };
+    }
     // No rule knows which release has the fix, so the provider itself is asked.
     const hasNoRule = alike.some(
       ({ rule }) => rule.kind !== 'core' && rule.kind !== 'provider' && rule.effect === 'panic',
@@ -139,68 +141,6 @@ function adviceSteps(findings: readonly TracedFinding[], situation: Situation, g
       when: 'before',
       text,
       command: hasNoRule ? checkAgain(situation, goals, '--find-release') : undefined,
-    };
-  });
-}
-
-/** Only `fix` looks at the history, so whether there is anything to go back to is not known here. */
-function rollbackSteps(findings: readonly TracedFinding[], goals: Goals, commands: CommandLines): Step[] {
-  const newer = findings.filter(
-    ({ rule, patch, finding }) => rule.hasRollback && !patch && !finding.detail?.includes('(no rollback:'),
-  );
-  if (newer.length === 0) return [];
-  const depth = newer.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
-  const only = unique(newer.map(({ rule }) => rule.id)).flatMap((rule) => ['--only', rule]);
-  const text = "Or, to stay on this version, roll those instances back from the state's history. It asks first.";
-  return [{ when: 'before', text, command: commands.tfdoctor('fix', ...providerFlags(goals), ...depth, ...only) }];
-}
-
-function patchStepsFor(
-  findings: readonly TracedFinding[],
-  when: Step['when'],
-  goals: Goals,
-  commands: CommandLines,
-): Step[] {
-  const bySafety = [...groupBy(findings, ({ patch }) => patch?.safety)].sort(([a], [b]) =>
-    a === 'safe' ? -1 : Number(b === 'safe'),
-  );
-  return bySafety.map(([safety, alike]) => {
-    const rules = unique(alike.map(({ rule }) => rule.id)).sort();
-    const depth = alike.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
-    const text = sentences(
-      safety === 'safe' ? 'Patch the state.' : 'Patch the state. These patches are unsafe, so each one asks first.',
-      when === 'after' &&
-        'Do it before the next plan, and no sooner: the old version would undo it, or could not read it.',
-    );
-    const only = rules.flatMap((rule) => ['--only', rule]);
-    const command = commands.tfdoctor(
-      'fix',
-      ...providerFlags(goals),
-      ...depth,
-      ...only,
-      ...(safety === 'safe' ? ['--yes'] : []),
-    );
-    return { when, text, command };
-  });
-}
-
-function viaSteps(
-  findings: readonly TracedFinding[],
-  when: Step['when'],
-  goals: Goals,
-  commands: CommandLines,
-): Step[] {
-  return [...groupBy(findings, ({ provider }) => provider as Provider)].map(([provider, alike]) => {
-    const name = displayName(provider);
-    const releases = unique(alike.map(({ rule }) => rule.via as string)).sort((a, b) => compareTo(asVersion(a), b));
-    return {
-      when,
-      text: `Before the next plan, repair the state with the upgrader of ${name} ${listOf(releases)}. It asks first.`,
-      command: commands.tfdoctor(
-        'fix',
-        ...providerFlags(goals),
-        ...releases.flatMap((release) => ['--via', `${name}@${release}`]),
-      ),
     };
   });
 }

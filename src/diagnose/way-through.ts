@@ -3,7 +3,7 @@ import { unique } from '../support/collections';
 import { displayName, type Provider } from '../terraform/provider-address';
 import { compareTo, type Version } from '../terraform/version';
 import type { Bump } from './bump';
-import { asVersion, nearestClear, type Obstacle, obstaclesOf } from './obstacles';
+import { asVersion, isInvalidConfiguration, nearestClear, type Obstacle, obstaclesOf } from './obstacles';
 import type { WayThrough } from './report';
 import type { TracedFinding } from './traced-finding';
 
@@ -12,7 +12,9 @@ interface Stretch extends VersionRange {
 }
 
 export function waysThrough(findings: readonly TracedFinding[], bumpOf: (provider: Provider) => Bump): WayThrough[] {
-  return [...obstaclesOf(findings)].map(([provider, obstacles]) => {
+  // An invalid line is mended in the configuration, and says nothing of which releases can take the state.
+  const inState = findings.filter((traced) => !isInvalidConfiguration(traced));
+  return [...obstaclesOf(inState)].map(([provider, obstacles]) => {
     const { from, to } = bumpOf(provider);
     const ranges = obstacles.flatMap(({ first }) => first.ranges);
     const inTheWay = obstacles.filter(({ first }) => to && first.ranges.some((range) => mayContain(range, to)));

@@ -25,7 +25,7 @@ export const PLAN_RULES: Readonly<Record<Failure['kind'] | Exclude<Change['actio
     'The configuration is not valid for this version',
     'error',
     'Terraform plans nothing until the configuration is valid.',
-    "Edit these lines together with the bump. The provider's upgrade guide says what replaces each argument. If a line is in a module that you do not own, move to a release of that module that supports this version.",
+    "Edit each line that the report names, together with the bump. The provider's upgrade guide says what replaces each argument. If a line is in a module that you do not own, move to a release of that module that supports this version.",
   ),
   hang: rule(
     'hang',

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { stepsFor } from '../../src/diagnose/steps';
+import { waysThrough } from '../../src/diagnose/way-through';
 import { check, mergeReports, renderReport } from '../../src/index';
+import { PLAN_RULES } from '../../src/plan/rules';
 import { parseProvider } from '../../src/terraform/provider-address';
 import { parseVersion } from '../../src/terraform/version';
 import { CLI, exec, folder } from '../support/cli';
@@ -159,4 +161,41 @@ test('an errored.tfstate is pushed in its own root', async () => {
   const root = folder({ ...rootFiles('.'), 'errored.tfstate': stateText([]) });
   const { findings } = (await check({ targets: [root] })).targets[0];
   expect(findings.map(({ snippet }) => snippet)).toContain(`terraform -chdir=${root} state push errored.tfstate`);
+});
+
+describe('after a forecast', () => {
+  const provider = parseProvider('acme/acme');
+  const bump = { from: parseVersion('1.0.0'), to: parseVersion('2.0.0'), isProposed: true };
+  const traced = (rule, more) => ({
+    rule,
+    provider,
+    draft: {},
+    ranges: [{ introduced: '2.0.0', last: '2.0.0' }],
+    finding: { severity: 'error', title: rule.title, advice: rule.advice },
+    ...more,
+  });
+  const invalid = traced(PLAN_RULES.invalid);
+  const patched = (safety) => traced({ id: `acme/${safety}`, kind: 'provider' }, { patch: { safety } });
+
+  test('the edited configuration is checked again, and the forecast guards each unsafe repair', () => {
+    const steps = stepsFor({
+      findings: [invalid, patched('unsafe'), patched('safe'), traced({ id: 'acme/old', via: '1.5.0' })],
+      coverage: { providers: [], plannedBy: 'forecast' },
+      bumps: new Map([[provider, bump]]),
+      bumpOf: () => bump,
+      searches: [],
+      commands: { tfdoctor: (...words) => words.join(' '), terraform: () => undefined },
+    });
+    expect(steps.flatMap(({ command }) => command ?? [])).toEqual([
+      'check --provider acme/acme@2.0.0 --from acme/acme@1.0.0 --forecast',
+      'fix --provider acme/acme@2.0.0 --only acme/safe --yes',
+      'fix --provider acme/acme@2.0.0 --forecast --only acme/unsafe',
+      'fix --provider acme/acme@2.0.0 --forecast --via acme/acme@1.5.0',
+    ]);
+  });
+
+  test('an invalid line is not held against the state', () => {
+    expect(waysThrough([invalid], () => bump)).toEqual([]);
+    expect(waysThrough([invalid, patched('safe')], () => bump)).toMatchObject([{ patchable: true }]);
+  });
 });

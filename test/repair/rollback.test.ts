@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fix, planFixes } from '../../src/index';
+import { check, fix, planFixes } from '../../src/index';
 import { driftBetween } from '../../src/repair/drift';
 import { parseState } from '../../src/state/parse';
 import { acmeProviders } from '../support/acme';
@@ -114,4 +114,18 @@ test.each([
   ['random_thing', { description: 'a' }, { description: 'b' }, []],
 ])('for %s, %j may not stand in for %j', (type, then, now, marks) => {
   expect(lastingDrift(type, then, now, marks)).toEqual(Object.keys(then));
+});
+
+test('the steps offer the rollback beside the newer release, and only after the merge of a downgrade', async () => {
+  const root = rootWith([server('a', 2)], [server('a', 1)]);
+  const options = { targets: [root.target], providers };
+  const rollbackIn = ({ targets }) => targets[0].steps.find(({ text }) => text.includes('roll back'));
+  const command = expect.stringMatching(
+    /^tfdoctor fix \S+ --provider hashicorp\/aws@5.100.0 --only aws\/newer-schema$/,
+  );
+  for (const report of [await check(options), await fix(options)]) {
+    expect(rollbackIn(report)).toMatchObject({ when: 'before', command });
+  }
+  expect(rollbackIn(await check({ ...options, from: ['aws@6.0.0'] })).when).toBe('after');
+  expect(rollbackIn(await fix({ targets: [rootWith([server('a', 2)], []).target], providers }))).toBeUndefined();
 });

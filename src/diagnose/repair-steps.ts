@@ -1,0 +1,95 @@
+// The steps that run `tfdoctor fix`.
+import { groupBy, unique } from '../support/collections';
+import { listOf, sentences } from '../support/words';
+import { displayName, type Provider } from '../terraform/provider-address';
+import { compareTo, type Version } from '../terraform/version';
+import { type Bump, isPending } from './bump';
+import type { CommandLines } from './command-lines';
+import { asVersion } from './obstacles';
+import type { Coverage, Step } from './report';
+import type { TracedFinding } from './traced-finding';
+
+/** The version that each provider should go to, where that is not the one in its lock file. */
+export type Goals = ReadonlyMap<string, Version>;
+
+interface Root {
+  readonly coverage: Coverage;
+  readonly commands: CommandLines;
+  bumpOf(provider: Provider): Bump;
+}
+
+export const providerFlags = (goals: Goals): string[] =>
+  [...goals].flatMap(([name, { text }]) => ['--provider', `${name}@${text}`]);
+
+const onlyFlags = (findings: readonly TracedFinding[]): string[] =>
+  unique(findings.map(({ rule }) => rule.id))
+    .sort()
+    .flatMap((rule) => ['--only', rule]);
+
+const replayFlags = (findings: readonly TracedFinding[]): string[] =>
+  findings.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
+
+/** An unsafe patch can cause a replacement, and a forecast drops such a patch. It is used where it has worked. */
+const forecastFlags = ({ plannedBy }: Coverage): string[] | undefined =>
+  plannedBy === 'forecast' ? ['--forecast'] : undefined;
+
+export function patchStepsFor(
+  findings: readonly TracedFinding[],
+  when: Step['when'],
+  goals: Goals,
+  { coverage, commands }: Root,
+): Step[] {
+  const [safe, unsafe] = ['safe', 'unsafe'].map((safety) => findings.filter(({ patch }) => patch?.safety === safety));
+  const step = (text: string, flags: string[]): Step => ({
+    when,
+    text: sentences(
+      text,
+      when === 'after' &&
+        'Do it before the next plan, and no sooner: the old version would undo it, or could not read it.',
+    ),
+    command: commands.tfdoctor('fix', ...providerFlags(goals), ...flags),
+  });
+  const steps: Step[] = [];
+  if (safe?.length) steps.push(step('Patch the state.', [...replayFlags(safe), ...onlyFlags(safe), '--yes']));
+  if (unsafe?.length) {
+    const flags = [...(forecastFlags(coverage) ?? replayFlags(unsafe)), ...onlyFlags(unsafe)];
+    steps.push(step('Patch the state. These patches are unsafe, so each one asks first.', flags));
+  }
+  return steps;
+}
+
+/**
+ * The other way out for instances that a newer provider wrote, so it keeps the versions that were `judged`. Only `fix`
+ * looks at the history. After `check` it is not known whether there is anything to go back to.
+ */
+export function rollbackSteps(findings: readonly TracedFinding[], judged: Goals, { commands, bumpOf }: Root): Step[] {
+  const newer = findings.filter(({ rule, finding }) => rule.hasRollback && !finding.detail?.includes('(no rollback:'));
+  return [...groupBy(newer, ({ provider }) => provider as Provider)].map(([provider, alike]) => {
+    const bump = bumpOf(provider);
+    const release = sentences(displayName(provider), bump.to?.text);
+    return {
+      // The next apply with the newer version would upgrade them again.
+      when: isPending(bump) ? 'after' : 'before',
+      text: `If you keep ${release} instead, roll back the instances that a newer release wrote. It asks first.`,
+      command: commands.tfdoctor('fix', ...providerFlags(judged), ...replayFlags(alike), ...onlyFlags(alike)),
+    };
+  });
+}
+
+export function viaSteps(
+  findings: readonly TracedFinding[],
+  when: Step['when'],
+  goals: Goals,
+  { coverage, commands }: Root,
+): Step[] {
+  return [...groupBy(findings, ({ provider }) => provider as Provider)].map(([provider, alike]) => {
+    const name = displayName(provider);
+    const releases = unique(alike.map(({ rule }) => rule.via as string)).sort((a, b) => compareTo(asVersion(a), b));
+    const via = releases.flatMap((release) => ['--via', `${name}@${release}`]);
+    return {
+      when,
+      text: `Before the next plan, repair the state with the upgrader of ${name} ${listOf(releases)}. It asks first.`,
+      command: commands.tfdoctor('fix', ...providerFlags(goals), ...(forecastFlags(coverage) ?? []), ...via),
+    };
+  });
+}
