@@ -54,7 +54,6 @@ export function defineEdit(command: Command): void {
   withAccessFlags(withDepthFlags(command)).action((address: string, flags: EditFlags) =>
     run(address, given.map(changeOf), flags),
   );
-  command.options.find(({ long }) => long === '--find-release')?.hideHelp();
 }
 
 function changeOf([option, argument]: [string, string]): ValueChange {
@@ -83,14 +82,14 @@ async function run(address: string, changes: ValueChange[], flags: EditFlags): P
     pluginDirs: flags.pluginDir,
     env: process.env,
     editText: async (text, problem) => (!problem || (await wantsAnotherTry(problem)) ? editInEditor(text) : undefined),
-    confirm: yes || dryRun ? undefined : ask,
+    confirm: yes || dryRun ? undefined : (planned) => ask(planned, flags),
     confirmUnguardedWrite: async (write) => !yes && (await import('./prompts')).confirmUnguardedWrite(write),
     onProgress: showProgress,
     onRead: tuneEngineFor,
     onWrite: recordWrite,
   });
   await unlessStopping();
-  const preview = yes || dryRun ? previewLines(result, lookOf(1)) : [];
+  const preview = yes || dryRun ? previewLines(result, flags, lookOf(1)) : [];
   print(`${[...preview, ...outcomeLines(result).map(oneLine)].join('\n')}\n`);
   if (!result.written && !dryRun && result.changes.length > 0) process.exitCode = 1;
 }
@@ -101,17 +100,18 @@ async function wantsAnotherTry(problem: string): Promise<boolean> {
   return (await import('./prompts')).confirm('Open it again?');
 }
 
-async function ask(planned: PlannedEdit): Promise<boolean> {
-  tell(previewLines(planned, lookOf(2)));
+async function ask(planned: PlannedEdit, flags: EditFlags): Promise<boolean> {
+  tell(previewLines(planned, flags, lookOf(2)));
   return (await import('./prompts')).confirm(`Write this to ${describeTarget(planned)}?`);
 }
 
-const previewLines = ({ changes, findings }: PlannedEdit, look: Look): string[] => [
+const previewLines = ({ changes, findings }: PlannedEdit, { replay, forecast }: EditFlags, look: Look): string[] => [
   ...changeLines(changes, look),
   ...findings.flatMap(({ severity, rule, address, message }) => [
     look.paint('yellow', oneLine(`After the edit, ${address || 'the state'} has the ${severity} ${rule}:`)),
     ...wrap(message, look),
   ]),
+  ...(changes.length > 0 && !replay && !forecast ? ['No provider has checked these names and types (--replay).'] : []),
 ];
 
 function outcomeLines(result: EditResult): string[] {

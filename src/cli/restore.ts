@@ -86,9 +86,10 @@ async function putBack(options: RestoreFlags): Promise<void> {
     if ('error' in result) fail(result.error);
     else if ('written' in result) printLines(outcomeLines(result, options));
   }
+  const wanted = options.address ? `earlier ${oneLine(options.address)} to bring back` : 'repair to undo';
   if (skipped[0] && results.length === 1) fail(skipped[0].skipped);
-  else if (skipped.length === results.length) fail('none of these states has a repair to undo.');
-  else if (skipped.length > 0) printLines([`${count(skipped.length, 'other state')} had no repair to undo.`]);
+  else if (skipped.length === results.length) fail(`these states have no ${wanted}.`);
+  else if (skipped.length > 0) printLines([`${count(skipped.length, 'other state')} had no ${wanted}.`]);
 }
 
 async function ask(planned: Restoration): Promise<boolean> {

@@ -12,7 +12,7 @@ import type { Target } from '../roots/target';
 import type { Instance, State } from '../state/model';
 import { parseState } from '../state/parse';
 import { nextSerial, type Rewrite, rewriteState } from '../state/rewrite';
-import { type Address, instancesAt, objectName, parseAddress } from '../state/selection';
+import { type Address, instancesAt, instancesOf, objectName, parseAddress } from '../state/selection';
 import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { listOf } from '../support/words';
@@ -130,8 +130,11 @@ function instancesToEdit(state: State, source: string, address: Address, deposed
   const objects = instancesAt(state, address);
   const instances = objects.filter((instance) => instance.deposed === deposed);
   if (instances.length > 0) return instances;
-  const others =
-    objects.length > 0 ? ` It holds ${listOf(objects.map(objectName))}. --deposed KEY names a deposed object.` : '';
+  // A wrong key or module is the usual slip, so the instances of that type and name are listed.
+  const alike = state.resources.filter(({ type, name }) => `${address.text}[`.includes(`${type}.${name}[`));
+  const held = objects.length > 0 ? objects : instancesOf({ resources: alike });
+  const hint = objects.length > 0 ? ' --deposed KEY names a deposed object.' : '';
+  const others = held.length > 0 ? ` It holds ${listOf(held.map(objectName))}.${hint}` : '';
   throw new DoctorError(`${source} does not hold ${objectName({ address: address.text, deposed })}.${others}`);
 }
 

@@ -2,9 +2,11 @@
 import type { Examination, ProviderInUse } from '../diagnose/diagnose';
 import type { Finding } from '../diagnose/report';
 import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
+import { unknownAttributes } from '../repair/unknown-attributes';
 import type { Target } from '../roots/target';
 import type { Instance, State } from '../state/model';
-import { objectName } from '../state/selection';
+import { instancesOf, objectName } from '../state/selection';
+import { unique } from '../support/collections';
 import { DoctorError } from '../support/errors';
 import { listOf } from '../support/words';
 import { isSameProvider } from '../terraform/provider-address';
@@ -53,12 +55,27 @@ export async function judgeEdit(
       .slice(0, 5)
       .map(({ finding }) => `${finding.address || 'The state'}: ${finding.message} (${finding.rule})`),
     ...(lost.length > 0 ? [`The next plan would replace or destroy ${listOf(lost)}.`] : []),
+    ...notInSchema(result.providers.find(isWanted), edited, after),
     ...notJudged(result, examiner, edited, isWanted),
   ];
   return { findings: relevant.map(({ finding }) => finding), objections };
 }
 
 const severityKey = ({ finding }: TracedFinding): string => `${keyOf(finding)} ${finding.severity}`;
+
+function notInSchema(inUse: ProviderInUse | undefined, edited: readonly Instance[], after: State): string[] {
+  const { type, address, mode } = (edited[0] as Instance).resource;
+  const schema = mode === 'managed' ? inUse?.schemaOf?.(type) : undefined;
+  const unknownIn = (instances: readonly Instance[]): string[] =>
+    unique(instances.flatMap((instance) => unknownAttributes(instance, schema)));
+  const resources = after.resources.filter((resource) => resource.type === type && resource.address === address);
+  const names = new Set(edited.map(objectName));
+  const known = unknownIn(edited);
+  const added = unknownIn(instancesOf({ resources }).filter((instance) => names.has(objectName(instance)))).filter(
+    (name) => !known.includes(name),
+  );
+  return added.length > 0 ? [`In this version of the provider, ${type} has no ${listOf(added)}.`] : [];
+}
 
 /** The user asked for the provider's verdict, so silence from one that never saw the instance is no pass. */
 function notJudged(

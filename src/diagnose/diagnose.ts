@@ -2,6 +2,7 @@ import type { Catalogue } from '../checkers/catalogue';
 import type { ConfigurationFiles } from '../evidence/configuration/model';
 import type { Evidence } from '../evidence/evidence';
 import { type JudgedVersion, judgedVersion, type ProviderChoice } from '../evidence/provider-versions';
+import type { ResourceSchema } from '../provider/schema';
 import type { BeforeBump } from '../roots/root';
 import { standingOf } from '../rules/ranges';
 import type { State } from '../state/model';
@@ -33,6 +34,8 @@ export interface ProviderInUse {
   readonly provider: Provider;
   readonly judged: JudgedVersion | undefined;
   readonly coverage: ProviderCoverage;
+  /** Known once the provider has been replayed. */
+  readonly schemaOf?: (type: string) => ResourceSchema | undefined;
 }
 
 export interface Examination {

@@ -41,7 +41,8 @@ export async function chooseSource(
   if (name !== undefined) return load(await findVersion(store, name));
   if (current && address && instancesAt(current, address).length === 0) {
     const holdsIt = (state: State): boolean => instancesAt(state, address).length > 0;
-    return newest(store, current.lineage, holdsIt, `no earlier version of ${store.source} holds ${address.text}.`);
+    const otherwise = `no earlier version of ${store.source} holds ${address.text}.`;
+    return newest(store, current.lineage, holdsIt, otherwise, NothingToRestore);
   }
   const backups = await ownBackups(writer);
   if (stored.bytes[0] === WRITE_MARKER && backups[0]) {
@@ -72,6 +73,7 @@ async function newest(
   lineage: string | undefined,
   isWanted: (state: State) => boolean,
   otherwise: string,
+  Absence = DoctorError,
 ): Promise<LoadedVersion> {
   const history = await historyOfStore(store);
   // What could not be listed may be newer than all the rest.
@@ -81,5 +83,5 @@ async function newest(
     );
   }
   for await (const version of loadVersions(history, lineage)) if (isWanted(version.state)) return version;
-  throw new DoctorError(`${otherwise} If you have a copy elsewhere, name it with --backup.`);
+  throw new Absence(`${otherwise} If you have a copy elsewhere, name it with --backup.`);
 }

@@ -34,11 +34,15 @@ function parsePath(text: string): Path {
   return ['attributes', ...steps.map(({ name, key }) => (name ?? key) as string | number)];
 }
 
-/** The line end after a password is the editor's, while the last one of a certificate is part of it. */
-const textIn = (file: string): string =>
-  readText(file)
-    .replaceAll('\r\n', '\n')
-    .replace(/^([^\n]*)\n$/, '$1');
+function textIn(file: string): string {
+  const text = readText(file);
+  // Decoding puts this in place of bytes that are not text, and no preview would show that the secret had changed.
+  if (text.includes('\uFFFD') || text.includes('\0')) {
+    throw new DoctorError(`${file} is not text in UTF-8, or in UTF-16 with a byte order mark. Nothing was written.`);
+  }
+  // The line end after a password is the editor's, while the last one of a certificate is part of it.
+  return text.replaceAll('\r\n', '\n').replace(/^([^\n]*)\n$/, '$1');
+}
 
 /** The edits apply in order, to each instance. Sensitive paths follow the values that they mark. */
 export function rewritesFor(instances: readonly Instance[], edits: readonly PathEdit[]): Rewrite[] {

@@ -52,7 +52,8 @@ export class Replayer implements Depth {
           showOutput: this.options.showProviderOutput ?? false,
           onProgress: this.options.onProgress,
         });
-        return { ...inUse, coverage: { ...inUse.coverage, replay } };
+        const { provider } = await this.sessions.open(inUse.provider, inUse.judged.version.text, context);
+        return { ...inUse, coverage: { ...inUse.coverage, replay }, schemaOf: (type) => provider.schemaOf(type) };
       } catch (error) {
         if (!(error instanceof DoctorError)) throw error;
         errors.push(error.message);

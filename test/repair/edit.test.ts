@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { edit, restore } from '../../src/index';
+import { unknownAttributes } from '../../src/repair/unknown-attributes';
+import { parseState } from '../../src/state/parse';
 import { acmeProviders, widgets } from '../support/acme';
 import { httpBackend } from '../support/backends';
 import { folder, tfdoctor } from '../support/cli';
@@ -155,4 +157,45 @@ test('a remote state is edited, and its backup is exact', async () => {
   } finally {
     backend.stop();
   }
+});
+
+test('a misspelled attribute is refused with --replay, and is said to be unchecked without it', async () => {
+  const root = localRoot([
+    resourceOf('acme/acme', address, [{ schema_version: 1, attributes: { id: 'a', leftover: 1 } }]),
+  ]);
+  const args = ['edit', address, '--state', root.target, '--set', 'szie=1'];
+  const { stderr } = await tfdoctor([...args, '--yes', ...acmeProviders().flags()]);
+  expect([stderr, root.read()]).toEqual([expect.stringContaining('acme_widget has no szie.'), root.original]);
+  expect((await tfdoctor([...args, '--dry-run'])).stdout).toContain('No provider has checked');
+});
+
+test('an unknown attribute is found inside blocks, and the keys of a map are not taken for attributes', () => {
+  const members = new Map([['port', {}]]);
+  const schema = {
+    version: 0,
+    members: new Map(Object.entries({ tags: {}, rule: { nesting: 'list', members }, by: { nesting: 'map', members } })),
+  };
+  const attributes = { tags: { any: 1 }, rule: [{ port: 1 }, { prot: 1 }], by: { [CANARY]: { pot: 1 } } };
+  const state = parseState(Buffer.from(stateText([resourceOf('acme/acme', address, [{ attributes }])])), '');
+  const [instance] = state.resources[0].instances;
+  expect(unknownAttributes(instance, schema)).toEqual(['rule.prot', 'by.pot']);
+  expect(unknownAttributes(instance, { ...schema, version: 1 })).toEqual([]);
+});
+
+test.each(['latin1', 'utf16le'])('a secret in %s, with no mark to say so, is refused and not garbled', async (form) => {
+  const root = localRoot([widget('a')]);
+  const file = join(folder({ secret: Buffer.from(form === 'latin1' ? 'café' : 'cafe', form) }), 'secret');
+  await expect(change(root, { set: 'token', file })).rejects.toThrow('is not text in UTF-8');
+  expect(root.read()).toBe(root.original);
+});
+
+test('a wrong key is answered with the keys that there are', async () => {
+  const root = localRoot([widgets([{}, {}])]);
+  const refused = edit({ ...root, address: 'acme_widget.w["0"]', changes: [{ set: 'n', json: '1' }] });
+  await expect(refused).rejects.toThrow('It holds acme_widget.w[0] and acme_widget.w[1].');
+});
+
+test('--find-release is not an option of edit', async () => {
+  const { stderr } = await tfdoctor(['edit', address, '--set', 'n=1', '--dry-run', '--find-release']);
+  expect(stderr).toContain("unknown option '--find-release'");
 });

@@ -47,6 +47,20 @@ describe('a bare restore', () => {
     expect(stdout).toMatch(/Restored c.*1 other state had no repair/s);
     await expect(restoreAll({ targets: [cwd], recursive: true, backup: 'x' })).rejects.toThrow('belongs to one state');
   });
+
+  test('among many roots, passes over those that never held the address', async () => {
+    const cwd = folder({
+      'a/terraform.tfstate': stateText([]),
+      'a/terraform.tfstate.backup': stateText([widget('a')], { serial: 6 }),
+      'b/terraform.tfstate': stateText([]),
+    });
+    const run = (address) => tfdoctor(['restore', 'a', 'b', '--address', address, '--yes'], { cwd });
+    expect(await run('acme_widget.a')).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/Restored a.*1 other/s),
+    });
+    expect((await run('acme_widget.none')).code).toBe(1);
+  });
 });
 
 describe('taint', () => {

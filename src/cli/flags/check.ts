@@ -25,7 +25,8 @@ export function withCheckFlags(command: Command): Command {
     .option('--inventory <file>', 'what exists live; repeatable', repeatable)
     .option('--rules <dir>', 'your own rules; repeatable', repeatable)
     .option('--config <file>', 'default: the nearest .tfdoctor.yaml');
-  return withOutputFlags(withSelectionFlags(withAccessFlags(withDepthFlags(command))));
+  withDepthFlags(command).option('--find-release', 'try other releases until the nearest clear one is found');
+  return withOutputFlags(withSelectionFlags(withAccessFlags(command)));
 }
 
 export type CheckFlags = OutputFlags &

@@ -7,7 +7,6 @@ export const withDepthFlags = (command: Command): Command =>
     .option('--replay', 'also run each instance through the real provider')
     .option('--forecast', 'replay, then plan offline at the old and the new versions, and report the difference')
     .option('--from <source@version>', 'the old version; repeatable (default: the lock file)', repeatable)
-    .option('--find-release', 'try other releases until the nearest clear one is found')
     .option('--plugin-dir <dir>', 'take providers from here, and download none; repeatable', repeatable)
     .option(
       '--replay-timeout <duration>',

@@ -47,7 +47,7 @@ function lock(file: string, descriptor: number): boolean {
   try {
     return tryLock(descriptor);
   } catch (error) {
-    const next = 'Nothing was written. --write-to FILE saves a repaired copy instead.';
+    const next = 'Nothing was written. `tfdoctor fix --write-to FILE` saves a repaired copy instead.';
     throw new DoctorError(`cannot lock ${file}: ${causeOf(error).split('\n')[0]}. ${next}`);
   }
 }
