@@ -1,5 +1,6 @@
 // The files that decide which provider versions a root gets, whether it is a plain root or a Terragrunt unit.
 import { join } from 'node:path';
+import { unique } from '../support/collections';
 import { exactVersionIn } from '../terraform/version';
 import type { ConfigurationFiles, Requirement } from './configuration/model';
 import type { Source } from './configuration/sources';
@@ -16,6 +17,8 @@ export interface RootFiles {
   requirements(): Promise<Requirement[]>;
   /** Parses the files only if they may hold a pin. */
   pins(lockFile: readonly LockedProvider[] | undefined): Promise<PinnedProvider[]>;
+  /** The sources and versions of the remote modules that are called, as one text to compare. */
+  remoteModules(): Promise<string>;
   /** Text that decides the constraints in a way that we cannot follow. */
   readonly unresolved: string;
 }
@@ -40,6 +43,12 @@ export async function openRootFiles(
         module.mayRequire((provider, constraint) => !lockedEntry(lockFile, provider) && !!exactVersionIn(constraint)),
       );
       return pinsOf(await requirementsOf(mayPin || unit?.requirements.length ? modules : []), lockFile);
+    },
+    async remoteModules() {
+      const called = (await Promise.all(modules.map((module) => module.load()))).flatMap(({ modules }) => modules);
+      return unique(called.flatMap(({ origin }) => origin ?? []))
+        .sort()
+        .join('\n');
     },
     unresolved: unit?.unresolved ?? '',
   };

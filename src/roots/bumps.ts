@@ -78,7 +78,10 @@ async function compare(
   const moved = unique(named.map(({ provider }) => provider)).filter(
     (provider) => resolution(provider, oldSide) !== resolution(provider, newSide),
   );
-  const isUnresolved = before.unresolved !== now.unresolved;
+  // Without a lock file, the constraints of a remote module help to choose the versions, and we cannot see them.
+  const isUnresolved =
+    before.unresolved !== now.unresolved ||
+    (!newLock && (await before.remoteModules()) !== (await now.remoteModules()));
   // A file with a syntax error may hide a constraint.
   const isBroken = !isTextSame && (await files.load()).problems.length > 0;
   if (isLockSame && moved.length === 0 && !isUnresolved && !isBroken) return undefined;

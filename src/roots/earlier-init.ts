@@ -29,7 +29,7 @@ export interface CurrentBackend {
 /** Throws if the configuration now names another state. */
 export function settingsAfterInit(root: string, earlier: InitialisedBackend, current: CurrentBackend): JsonObject {
   const { type, block, unknown, added } = current;
-  const next = 'Run `terraform init` to settle where the state is, or pass --init to go by the configuration.';
+  const next = 'Run `init` there to settle where the state is, or pass --init to go by the configuration.';
   if (earlier.type !== type) {
     throw new DoctorError(
       `${root} was initialised for the ${earlier.type} backend, which its configuration does not name. ${next}`,
@@ -44,7 +44,10 @@ export function settingsAfterInit(root: string, earlier: InitialisedBackend, cur
   );
   if (differing.length > 0) {
     const names = listOf(differing.map((name) => `"${name}"`));
-    throw new DoctorError(`${root} was initialised for another state than it now names: ${names} changed. ${next}`);
+    const hint = 'If that `init` was given variables, give the same ones with --var or --var-file.';
+    throw new DoctorError(
+      `${root} was initialised for another state than it now names: ${names} changed. ${next} ${hint}`,
+    );
   }
   return isBlockUnchanged ? saved : { ...saved, ...wanted };
 }

@@ -16,6 +16,7 @@ const lock = (version) => lockFile({ 'alekc/kubectl': version });
 const requiring = (entry) => `terraform {\n  required_providers {\n    ${entry}\n  }\n}\n`;
 const pin = (version) => requiring(`kubectl = { source = "alekc/kubectl", version = "${version}" }`);
 const call = (source) => `module "m" {\n  source = "${source}"\n}\n`;
+const remote = (version, name = 'm') => `module "${name}" {\n  source = "acme/db/k8s"\n  version = "${version}"\n}\n`;
 const unit = (source) => `terraform {\n  source = "${source}"\n}\n`;
 
 /** A repository with `base` committed and `change` in its work tree. Null deletes a file. */
@@ -88,6 +89,12 @@ test.each([
 
 test.each([
   ['a constraint that the locked version still meets', { [LOCK]: lock('2.0.4') }, { 'a/main.tf': pin('>= 2.0.1') }],
+  [
+    'a remote module under a lock file',
+    { [LOCK]: lock('2.0.4'), 'a/m.tf': remote('1.0') },
+    { 'a/m.tf': remote('2.0') },
+  ],
+  ['a second call of a remote module', { 'a/m.tf': remote('1.0') }, { 'a/n.tf': remote('1.0', 'n') }],
   ['the spacing of a range', {}, { 'a/main.tf': pin('>=2.0') }],
   ['a lock file that git ignores', { '.gitignore': '*.hcl' }, { [LOCK]: lock('2.0.4') }],
   ['a .tofu file under Terraform', { [LOCK]: lock('2.0.4') }, { 'a/main.tofu': pin('2.1.3') }],
@@ -97,6 +104,12 @@ test.each([
 
 test.each([
   ['a range moves', {}, { 'a/main.tf': pin('~> 2.1') }],
+  ['a registry module moves', { 'a/m.tf': remote('1.0') }, { 'a/m.tf': remote('2.0') }],
+  [
+    'a git module moves below a local one',
+    { 'a/m.tf': call('../m'), 'm/main.tf': call('git::https://example.test/db?ref=v1') },
+    { 'm/main.tf': call('git::https://example.test/db?ref=v2') },
+  ],
   ['the lock file is deleted', { [LOCK]: lock('2.0.3') }, { [LOCK]: null }],
 ])('where %s, the new version must be named', async (_, base, change) => {
   const options = repository({ ...STATE, 'a/main.tf': pin('~> 2.0.0'), ...base }, change);

@@ -83,7 +83,8 @@ export async function load(
         }
         note({ location: block.location, problem });
       }
-      modules.push({ address: child, isRead: false, providerBlocks: [] });
+      const origin = [source, attributeOf(block, 'version')].map(bareText).join(' ');
+      modules.push({ address: child, isRead: false, origin, providerBlocks: [] });
     }
   }
   return { resources, requirements, modules, vacated, moves, problems: [...problems.values()] };

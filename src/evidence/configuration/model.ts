@@ -37,6 +37,8 @@ export interface ConfiguredModule {
   readonly address: string;
   /** False for a module whose files are not here, such as one from a registry, or could not all be parsed. */
   readonly isRead: boolean;
+  /** The `source` and `version` of a module whose files are not here, as they are written. */
+  readonly origin?: string;
   /** Its own `provider` blocks. */
   readonly providerBlocks: readonly { readonly provider: Provider; readonly alias: string | undefined }[];
 }
