@@ -1,5 +1,5 @@
 // Decides whether an earlier self of an instance may stand in for the current one. Any difference forbids it, unless it
-// is only one of schema, or is known to be read from the cloud again by every refresh.
+// is only one of schema, or is in an attribute that a refresh usually reads from the cloud again.
 import { differences, membersOf, type Value, valueIn } from '../state/differences';
 import { OPEN_ARRAY, OPEN_OBJECT } from '../state/json-scanner';
 import { parseSpan, textOf } from '../state/json-spans';
@@ -43,13 +43,13 @@ export function driftBetween(earlier: Instance, current: Instance): Drift {
   const paths = (kind: Mismatch['kind']): Path[] => found.filter((one) => one.kind === kind).map(({ path }) => path);
 
   // An upgrader may have renamed a secret. Then its value must still be there, under the new name.
-  const [oldLeaves, newLeaves] = [was, is].map((value) => new Set(leavesOf(parseSpan(value.bytes, value))));
-  const vanished = (kind: Mismatch['kind'], others: Set<string> | undefined): Path[] =>
+  const vanished = (kind: Mismatch['kind'], others: Set<string>): Path[] =>
     found
-      .filter((one) => one.kind === kind && leavesOf(one.value).some((leaf) => !others?.has(leaf)))
+      .flatMap((one) => (one.kind === kind ? leavesOf(one.value, one.path) : []))
+      .filter(({ text }) => !others.has(text))
       .map(({ path }) => path);
-  const hasNewSecret = vanished('only current', oldLeaves).some(isSensitive);
-  const lostSecrets = vanished('only earlier', newLeaves).filter((path) => hasNewSecret || isSensitive(path));
+  const hasNewSecret = vanished('only current', textsIn(was)).some(isSensitive);
+  const lostSecrets = vanished('only earlier', textsIn(is)).filter((path) => hasNewSecret || isSensitive(path));
 
   const isRefreshed = (path: Path): boolean =>
     !LOCAL_TYPES.test(current.resource.type) && REFRESHED.has(path[0] as string) && !isSensitive(path);
@@ -114,7 +114,13 @@ function isBlank(stored: Value | undefined): boolean {
 /** Upgraders turn `"5"` into `5` and `"true"` into `true`. */
 const scalarText = (value: Value): string => textOf(value.bytes, value).replace(/^"(.*)"$/s, '$1');
 
-const leavesOf = (value: Json | undefined): string[] =>
-  typeof value === 'object' && value !== null
-    ? Object.values(value).flatMap(leavesOf)
-    : [value].filter((leaf) => leaf && leaf !== true).map(String);
+/** The strings and numbers that are not blank. */
+function leavesOf(value: Json | undefined, path: Path): { path: Path; text: string }[] {
+  if (typeof value !== 'object' || value === null)
+    return value && value !== true ? [{ path, text: String(value) }] : [];
+  const members = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  return members.flatMap(([step, inner]) => leavesOf(inner, [...path, step]));
+}
+
+const textsIn = (value: Value): Set<string> =>
+  new Set(leavesOf(parseSpan(value.bytes, value), []).map(({ text }) => text));

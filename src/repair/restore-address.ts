@@ -26,21 +26,33 @@ export function instancesToBringBack(current: State, source: LoadedVersion, addr
 }
 
 /**
- * A sentence about an instance that seems to have been moved, and not forgotten. With both in the state, Terraform would
- * destroy the object for the address that is no longer configured.
+ * A sentence about an instance whose object is now stored under another name: it was moved, imported or deposed. With
+ * both in the state, Terraform would destroy the object for the one that is not configured.
  */
 export function describeMoved(current: State, saved: State, grafts: readonly Instance[]): string | undefined {
-  const [thenNames, nowNames] = [saved, current].map((state) => new Set(instancesOf(state).map(objectName)));
-  const idOf = (instance: Instance): string | undefined => {
-    const id = instance.attribute('id');
-    // Resources that stand for no remote object, such as random_password, all have one of these.
-    const isTelling = instance.resource.mode === 'managed' && id && id !== 'none' && id !== '-';
-    return isTelling ? `${instance.resource.type} ${id}` : undefined;
-  };
-  const newcomers = instancesOf(current).filter((instance) => !thenNames?.has(objectName(instance)));
-  const byId = new Map(newcomers.map((instance) => [idOf(instance), instance]));
+  const types = new Set(grafts.map(typeOf));
+  const alike = (state: State): Instance[] => instancesOf(state).filter((instance) => types.has(typeOf(instance)));
+  const idsIn = (state: State) => new Map(alike(state).map((instance) => [objectName(instance), idOf(instance)]));
+  const [thenIds, nowIds] = [idsIn(saved), idsIn(current)];
+  const replaced = new Set(grafts.map(objectName));
+  // Two instances that had one id then too are no sign of a move: many ids are only names.
+  const newHolders = alike(current).filter(
+    (instance) => !replaced.has(objectName(instance)) && thenIds.get(objectName(instance)) !== idOf(instance),
+  );
+  const byId = new Map(newHolders.map((instance) => [idOf(instance), instance]));
   byId.delete(undefined);
-  const moved = grafts.find((instance) => !nowNames?.has(objectName(instance)) && byId.has(idOf(instance)));
+  const moved = grafts.find((graft) => nowIds.get(objectName(graft)) !== idOf(graft) && byId.has(idOf(graft)));
   const twin = moved && byId.get(idOf(moved));
   return twin && `${objectName(moved)} has the same id as ${objectName(twin)}, so both would manage one object.`;
+}
+
+/** `kubernetes_secret_v1` manages the same objects as `kubernetes_secret`, and `aws_lb` as `aws_alb`. */
+const typeOf = ({ resource }: Instance): string =>
+  resource.type.replace(/^aws_alb/, 'aws_lb').replace(/_v\d+(beta\d+)?$/, '');
+
+function idOf(instance: Instance): string | undefined {
+  const id = instance.attribute('id');
+  // Resources that stand for no remote object, such as random_password, all have one of these.
+  const isTelling = instance.resource.mode === 'managed' && id && id !== 'none' && id !== '-';
+  return isTelling ? `${typeOf(instance)} ${id}` : undefined;
 }

@@ -5,6 +5,7 @@ import { type Instance, pathOfSteps, type State } from '../state/model';
 import { parseState } from '../state/parse';
 import { rewriteState } from '../state/rewrite';
 import { instancesOf, objectName } from '../state/selection';
+import { followValues } from '../state/sensitive-paths';
 import { groupBy } from '../support/collections';
 import { formatPath, listAt, valueAt } from '../support/json';
 import { listOf, sentences } from '../support/words';
@@ -107,9 +108,10 @@ function editsFor(current: Instance, earlier: Instance): Edit[] {
     if (json === current.rawJson(path)) return [];
     return [json === undefined ? { op: 'remove', path } : { op: 'set', path, json }];
   });
-  // A value that either self marks as sensitive stays marked.
+  // A value that either self marks as sensitive stays marked, even if the newer schema has it in another place.
   const attributes = earlier.attributes();
-  const marks = [...listAt(earlier.sensitiveSteps), ...listAt(current.sensitiveSteps)].filter(
+  const followed = followValues(listAt(current.sensitiveSteps), current.attributes(), attributes);
+  const marks = [...listAt(earlier.sensitiveSteps), ...followed].filter(
     (steps) => valueAt(attributes, ...pathOfSteps(steps)) !== undefined,
   );
   const json = encodeJson([...new Map(marks.map((steps) => [formatPath(pathOfSteps(steps)), steps])).values()]);
