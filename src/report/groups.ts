@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { type Finding, type Report, SEVERITIES, type Severity, type TargetReport } from '../diagnose/report';
 import type { Location } from '../evidence/location';
 import { LOCK_FILE } from '../evidence/lock-file';
@@ -89,8 +90,11 @@ export function particularsOf({ path, detail, confirmed, kind, location }: Findi
 }
 
 /** CI formats need a place even for a state from a backend, in a root without a lock file. */
-export const locationOf = ({ target, finding }: TargetFinding): Location =>
-  finding.location ?? { file: target.root, line: 1 };
+/** Code hosts know a file by its path with forward slashes, on Windows too. */
+export function locationOf({ target, finding }: TargetFinding): Location {
+  const location = finding.location ?? { file: target.root, line: 1 };
+  return { ...location, file: location.file.replaceAll(sep, '/') };
+}
 
 /** All that there is to say of one finding, for formats that have one text for each. */
 export function describe({ target, finding }: TargetFinding): string {

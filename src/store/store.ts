@@ -71,4 +71,6 @@ export const changedSinceRead = (source: string): Unwritten =>
 export interface StoreOptions {
   /** Where backups go. Default: beside a local file, and the user's state directory for a remote one. */
   readonly backupDir?: string;
+  /** How long to wait for a held lock, in seconds. Default 0. */
+  readonly lockTimeout?: number;
 }

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { dependencies } from '../../package.json';
 import { installForWindows } from '../support/binaries';
 import { exec, folder, until } from '../support/cli';
-import { isBroken, KUBECTL, secret, stateText } from '../support/states';
+import { isBroken, KUBECTL, rootFiles, secret, stateText } from '../support/states';
 
 /** No build of Terraform for Windows is at hand, so this takes the lock with the arguments that Terraform gives. */
 const HOLDER = `const [fs, koffi] = [require('fs'), require('koffi')];
@@ -44,6 +44,12 @@ describe.runIf(process.env.WINE)('on Windows', () => {
     const fixed = await tfdoctor(cwd, 'fix', '--yes', ...KUBECTL);
     expect([fixed.code, isBroken(stored())], fixed.output).toEqual([0, false]);
     expect([(await tfdoctor(cwd, 'restore', '--yes')).code, isBroken(stored())]).toEqual([0, true]);
+  });
+
+  test('a report for a code host names files with forward slashes', async () => {
+    const cwd = folder(rootFiles('envs/eu'));
+    const { output } = await tfdoctor(cwd, 'check', '--recursive', '--format', 'github');
+    expect(output).toContain('file=envs/eu/.terraform.lock.hcl');
   });
 
   test("a lock like Terraform's stops a repair, until it is released", async () => {
