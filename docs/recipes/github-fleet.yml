@@ -40,5 +40,5 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/download-artifact@v4
-      - run: npm install --global --install-links "git+https://github.com/OWNER/tfdoctor.git#REVISION"
+      - run: npm install --global --install-links --allow-git=root "git+https://github.com/OWNER/tfdoctor.git#REVISION"
       - run: tfdoctor report shard-*/report.json --verbose --output "markdown=$GITHUB_STEP_SUMMARY"

@@ -1,10 +1,19 @@
 // A bump as CI sees it: git, the Action's steps, and the recipes.
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import {
+  appendFileSync,
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { acmeProviders, widgets } from '../support/acme';
-import { install } from '../support/binaries';
+import { install, terraform } from '../support/binaries';
 import { exec, folder, reportOf, tfdoctor } from '../support/cli';
 import { lockFile, resourceOf, rootFiles, secret, stateText } from '../support/states';
 
@@ -111,6 +120,23 @@ test("the pre-commit hook's command finds a staged bump", async () => {
   await git('add', '-A');
   expect(name).toMatch(new RegExp(files));
   expect((await tfdoctor(entry.split(' ').slice(1), { cwd })).code).toBe(2);
+});
+
+test("the Atlantis recipe runs the project's own Terraform, in a workspace that does not exist yet", async () => {
+  const { run } = load(readFileSync('docs/recipes/atlantis.yml', 'utf8')).workflows.default.plan.steps[1];
+  const bin = folder({ tfdoctor: `#!/bin/sh\nexec "${process.execPath}" "${resolve('bin/tfdoctor.js')}" "$@"\n` });
+  chmodSync(join(bin, 'tfdoctor'), 0o755);
+  symlinkSync(terraform(), join(bin, 'terraform1.15.5'));
+  const cwd = folder({ 'main.tf': 'variable "size" {}\n', 'env/new.tfvars': 'size = 1\n' });
+  const env = {
+    PATH: `/usr/bin:/bin:${bin}`,
+    WORKSPACE: 'new',
+    ATLANTIS_TERRAFORM_DISTRIBUTION: 'terraform',
+    ATLANTIS_TERRAFORM_VERSION: '1.15.5',
+  };
+  const { code, stderr } = await exec('sh', ['-xc', run], { cwd, env });
+  expect(code, stderr).toBe(0);
+  expect(stderr).toContain(`--binary ${bin}/terraform1.15.5 --var-file env/new.tfvars`);
 });
 
 async function copyOfProject() {
