@@ -130,7 +130,10 @@ async function replace(
   );
   try {
     await locked.write(after.file);
-    if (!(await locked.holds(after.file))) {
+    const isReadBack = await locked.holds(after.file).catch((error) => {
+      throw new DoctorError(`${source} was written, but could not be read back: ${describeError(error)}`);
+    });
+    if (!isReadBack) {
       throw new DoctorError(`${source} does not read back as it was written. Someone may have written to it since.`);
     }
   } catch (error) {

@@ -67,7 +67,7 @@ export class Revision {
       return execFileSync('git', args, { cwd: this.top, env: this.env, stdio: 'pipe', maxBuffer: 1 << 30 });
     } catch (error) {
       const { status, stderr } = error as { status: number | null; stderr?: Buffer };
-      const cause = status === null ? causeOf(error) : String(stderr).trim();
+      const cause = status === null ? causeOf(error) : String(stderr).trim().replaceAll('\t', '  ');
       throw new DoctorError(`cannot run git ${args[0]} in ${this.top}: ${cause}`, { cause: status });
     }
   }
