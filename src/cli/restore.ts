@@ -99,22 +99,24 @@ async function ask(planned: Restoration): Promise<boolean> {
 
 function previewLines({ source, backup, changes }: Omit<Restoration, 'apply'>, look: Look): string[] {
   const heading = oneLine(`Restoring ${source} from ${backup}:`);
-  if (!changes) return [heading, 'The state is damaged, so what was written after that version is not known.'];
+  if (!changes) return [heading, 'The state is damaged or gone, so what was written after that version is not known.'];
   return [heading, ...(changes.length > 0 ? changeLines(changes, look) : ['No instance or output changes.'])];
 }
 
-function outcomeLines(result: RestoreResult, { yes, dryRun, address }: RestoreFlags): string[] {
-  const { source, backup, replaced } = result;
+function outcomeLines(result: RestoreResult, { yes, dryRun, force, address }: RestoreFlags): string[] {
+  const { source, backup, replaced, objection, changes } = result;
   if (result.isAlreadyRestored) {
     return [
       oneLine(`Nothing was written to ${source}: it already holds ${address ? `${address} from ` : ''}${backup}.`),
     ];
   }
+  // At a prompt, the answer is consent enough to replace a damaged state.
+  const needsForce = dryRun && objection && !force && (changes || yes);
   const outcome = replaced
     ? [
         `Restored ${describeTarget(result)} from ${backup}.`,
         `What it replaced is in ${replaced}. Saved plans are now stale: plan again.`,
       ]
-    : [`Nothing was written to ${source}.`];
+    : [...(needsForce ? [`${objection} That needs --force.`] : []), `Nothing was written to ${source}.`];
   return [...(yes || dryRun ? previewLines(result, lookOf(1)) : []), ...outcome.map(oneLine)];
 }

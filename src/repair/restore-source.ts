@@ -2,7 +2,7 @@
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { isDamaged, WRITE_MARKER } from '../state/refusals';
-import { type Address, instancesAt } from '../state/selection';
+import { type Address, instancesAt, objectName } from '../state/selection';
 import type { StateWriter, Store } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { count, sentences } from '../support/words';
@@ -39,11 +39,6 @@ export async function chooseSource(
   address: Address | undefined,
 ): Promise<RestoreSource> {
   if (name !== undefined) return load(await findVersion(store, name));
-  if (current && address && instancesAt(current, address).length === 0) {
-    const holdsIt = (state: State): boolean => instancesAt(state, address).length > 0;
-    const otherwise = `no earlier version of ${store.source} holds ${address.text}.`;
-    return newest(store, current.lineage, holdsIt, otherwise, NothingToRestore);
-  }
   const backups = await ownBackups(writer);
   if (stored.bytes[0] === WRITE_MARKER && backups[0]) {
     return { ...(await load(savedIn(backups[0].file, store))), endsTornWrite: true };
@@ -52,7 +47,9 @@ export async function chooseSource(
     return newest(store, stored.lineage, () => true, `${store.source} is damaged, and no earlier version loads.`);
   }
   const lastRepair = backups.find(({ origin }) => origin === 'repair');
-  if (lastRepair) return load(savedIn(lastRepair.file, store));
+  const beforeRepair = lastRepair && (() => load(savedIn(lastRepair.file, store)));
+  if (current && address) return sourceOfPart(store, current, address, beforeRepair);
+  if (beforeRepair) return beforeRepair();
   const { length } = (await historyOfStore(store)).versions;
   throw new NothingToRestore(
     sentences(
@@ -61,6 +58,24 @@ export async function chooseSource(
       'Name one with --backup.',
     ),
   );
+}
+
+/** An instance that is gone comes from the newest version that has it, since the last repair may be long ago. */
+async function sourceOfPart(
+  store: Store,
+  current: State,
+  address: Address,
+  beforeRepair: (() => Promise<LoadedVersion>) | undefined,
+): Promise<LoadedVersion> {
+  const held = new Set(instancesAt(current, address).map(objectName));
+  const holdsMore = (state: State): boolean => instancesAt(state, address).some((one) => !held.has(objectName(one)));
+  const saved = held.size > 0 ? await beforeRepair?.() : undefined;
+  if (saved && !holdsMore(saved.state)) return saved;
+  const otherwise =
+    held.size > 0
+      ? `there is no repair of ${store.source} to undo, and no earlier version holds more of ${address.text}.`
+      : `no earlier version of ${store.source} holds ${address.text}.`;
+  return newest(store, current.lineage, holdsMore, otherwise, NothingToRestore);
 }
 
 const load = async ({ name, read }: EarlierVersion): Promise<LoadedVersion> => ({

@@ -11,7 +11,7 @@ import { describeBackup, isReplacedBy } from '../store/backups';
 import { type Store, Unwritten } from '../store/store';
 import { DoesNotDecrypt } from '../store/through-cli/encrypted';
 import { DoctorError } from '../support/errors';
-import { listOf } from '../support/words';
+import { listOf, sentences } from '../support/words';
 import { compareStates, type StateChange } from './changes';
 import { commit, destinationFor, type WriteOptions } from './commit';
 import { type LoadedVersion, placeForRestores } from './history';
@@ -37,6 +37,8 @@ export interface Restoration extends Pick<Store, 'source' | 'workspace' | 'backe
   readonly serial: string;
   /** What the write does to the state. Undefined if the state does not load, so that this is not known. */
   readonly changes: readonly StateChange[] | undefined;
+  /** What `force` has overruled, in whole sentences. */
+  readonly objection?: string;
   /** There is nothing to write. */
   readonly isAlreadyRestored: boolean;
   /** Writes. Returns where the replaced state was saved, or undefined if there was nothing to write. */
@@ -78,7 +80,7 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
 
   const savingAside = { ...destination, writer: { ...writer, backups: placeForRestores(writer.backups) } };
   return {
-    ...{ source, workspace, backend, backup: saved.name, lineage, changes },
+    ...{ source, workspace, backend, backup: saved.name, lineage, changes, objection },
     serial: String((after ?? before).serial),
     isAlreadyRestored: !after,
     async apply(options = {}) {
@@ -95,9 +97,10 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
 async function readForRestore(store: Store): Promise<Buffer> {
   const bytes = await store.read();
   if (bytes) return bytes;
-  // A backend gives an empty object as "no state". If it has earlier versions, it was emptied.
+  // A backend gives an empty object as "no state". If it has earlier versions, it was emptied or deleted.
   if ((await store.earlierVersions?.())?.length) return NOTHING;
-  throw new NothingToRestore(`${store.source} has no state to replace. Copy or push the backup there yourself.`);
+  const next = `\`tfdoctor restore --list\` shows its backups. ${store.file ? 'Copy' : 'Push'} one there yourself.`;
+  throw new NothingToRestore(`${store.source} has no state to replace. ${next}`);
 }
 
 function parseIfPossible(bytes: Buffer): State | undefined {
@@ -118,7 +121,8 @@ function wholeOf(situation: Situation, saved: RestoreSource): Result {
   const serial = nextSerial((stored.serial > state.serial ? stored : state).serial);
   const after = parseState(rewriteState(state, [], serial), name, state);
   if (!current) {
-    const objection = `${store.source} does not load, so what would be lost is not known. It can be replaced with ${name}, at serial ${state.serial}.`;
+    const trouble = stored.bytes.length > 0 ? 'does not load' : 'is empty or was deleted';
+    const objection = `${store.source} ${trouble}, so what would be lost is not known. It can be replaced with ${name}, at serial ${state.serial}.`;
     return { after, changes: undefined, objection: saved.endsTornWrite ? undefined : objection };
   }
   const changes = compareStates(current, after);
@@ -132,10 +136,13 @@ function partOf(situation: Situation, current: State, saved: LoadedVersion, addr
   const after = parseState(graft(current, grafts, nextSerial(current.serial)), 'the result', current);
   const changes = compareStates(current, after);
   const overwrites = changes.some(({ change }) => change === 'changed');
-  if (overwrites && !isUntouchedSince(situation, current, saved.name, changes)) {
-    return { after, changes, objection: describeLoss(situation.store.source, saved.name, changes) };
-  }
-  return { after, changes, objection: describeMoved(current, saved.state, grafts) };
+  const objection = sentences(
+    overwrites &&
+      !isUntouchedSince(situation, current, saved.name, changes) &&
+      describeLoss(situation.store.source, saved.name, changes),
+    describeMoved(current, saved.state, grafts),
+  );
+  return { after, changes, objection: objection || undefined };
 }
 
 /** Whether the state is still what we wrote when we made that backup. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { offlineEnv, terraform } from '../support/binaries';
 import { exec, folder, tfdoctor } from '../support/cli';
+import { openBackend } from '../support/direct';
 import { azurermRig } from '../support/rigs/azurerm';
 import { gcsRig } from '../support/rigs/gcs';
 import { hcpRig } from '../support/rigs/hcp';
@@ -84,4 +85,28 @@ describe.each(Object.keys(RIGS))('%s', (label) => {
     await ours('restore', '--yes', '--force');
     expect(withoutSerial(await read())).toBe(withoutSerial(whole));
   });
+
+  test.runIf(['s3', 'gcs'].includes(label))(
+    'a state that was deleted is recovered, unless another has come',
+    async () => {
+      const { cwd, env, ours, read } = await rootFor('gone');
+      const remove = () =>
+        rig.s3?.deleteObject({ Bucket: 'states', Key: 'gone.tfstate' }) ?? rig.storage.remove('gone/default.tfstate');
+      const whole = stateText([widget('a')]);
+      await rig.put('gone', whole);
+      await remove();
+      expect((await tfdoctor(['restore', '--yes'], { cwd, env })).stderr).toContain('is empty or was deleted');
+      await ours('restore', '--yes', '--force');
+      expect(await read()).toBe(stateText([widget('a')], { serial: 8 }));
+
+      await remove();
+      const locked = await (
+        await (await openBackend(rig.type, rig.settings('gone'), rig.env)).store('default').writer()
+      ).lock();
+      expect(await locked.holds(Buffer.of())).toBe(true);
+      await rig.put('gone', 'theirs');
+      await expect(locked.write(Buffer.from(whole)).finally(locked.unlock)).rejects.toThrow('has changed since');
+      expect(await read()).toBe('theirs');
+    },
+  );
 });

@@ -183,3 +183,27 @@ test('standard input is neither restored nor edited', async () => {
   await expect(restoreAll({ targets: ['-'] })).rejects.toThrow('cannot be written');
   await expect(repair({ target: '-' })).rejects.toThrow('cannot be written');
 });
+
+test('a dry run says when the restore would need --force', async () => {
+  const root = localRoot([widget('a', { n: 1 })], { old: stateText([widget('a', { n: 0 })]) });
+  const dryRun = (...more) => tfdoctor(['restore', '--backup', 'old', '--dry-run', ...more], { cwd: root.target });
+  expect((await dryRun()).stdout).toContain('back to older values. That needs --force.');
+  expect((await dryRun('--force')).stdout).not.toContain('--force');
+});
+
+test("one instance of several comes back from the newest version, and not from an old repair's backup", async () => {
+  const root = localRoot([widgets([{ n: 0 }, { n: 0 }])]);
+  await edit({ ...root, address: 'acme_widget.w[0]', changes: [{ set: 'n', json: '1' }] });
+  const latest = [widgets([{ n: 1 }, { n: 2 }])];
+  writeFileSync(join(root.target, 'terraform.tfstate.backup'), stateText(latest, { serial: 9 }));
+  writeFileSync(join(root.target, 'terraform.tfstate'), stateText([widgets([{ n: 1 }])], { serial: 10 }));
+  await restore({ ...root, address: 'acme_widget.w' });
+  expect(root.resources()).toEqual(latest);
+});
+
+test('a restore that overwrites also says that an instance seems to have been moved', async () => {
+  const old = stateText([widgets([{ n: 0 }, { id: 'moved' }])]);
+  const root = localRoot([widgets([{ n: 1 }]), widget('moved')], { old });
+  const refused = restore({ ...root, address: 'acme_widget.w', backup: join(root.target, 'old') });
+  await expect(refused).rejects.toThrow(/older values.*has the same id as acme_widget.moved/);
+});

@@ -69,6 +69,8 @@ export interface RemoteState<R extends Reading = Reading, L extends Lock = Lock>
    * any other refusal after which it is sure that nothing changed.
    */
   write(bytes: Buffer, replaced: R, lock: L | undefined): Promise<void>;
+  /** Like `write`, where the state has been deleted. Throws `PreconditionFailed` if there is one again. */
+  create?(bytes: Buffer, lock: L | undefined): Promise<void>;
   /** Newest first, without the current one. */
   earlierVersions?(): Promise<StoredVersion[]>;
   heldLock?(): Promise<LockHolder | undefined>;

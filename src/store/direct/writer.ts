@@ -47,12 +47,14 @@ function lockedState(state: DirectState, lock: Lock | undefined): LockedState {
   return {
     async holds(bytes) {
       reading = await explain(() => remote.read());
-      return reading?.bytes.equals(bytes) ?? false;
+      return reading ? reading.bytes.equals(bytes) : bytes.length === 0 && remote.create !== undefined;
     },
     write: (bytes) =>
-      explain(() => remote.write(bytes, reading as Reading, lock)).catch((error) => {
-        throw error instanceof PreconditionFailed ? changedSinceRead(source) : error;
-      }),
+      explain(async () => (reading ? remote.write(bytes, reading, lock) : remote.create?.(bytes, lock))).catch(
+        (error) => {
+          throw error instanceof PreconditionFailed ? changedSinceRead(source) : error;
+        },
+      ),
     async unlock() {
       try {
         if (lock) await explain(() => lock.release());

@@ -35,7 +35,7 @@ export function objectState(
   const [name, lockName] = [`${stem}.tfstate`, `${stem}.tflock`];
   const read = () => bucket.read(name, keyHeaders);
 
-  async function write(bytes: Buffer, { description, generation }: StoredObject): Promise<void> {
+  async function write(bytes: Buffer, { description, generation }: Omit<StoredObject, 'bytes'>): Promise<void> {
     const kept = Object.fromEntries(Object.entries(description).filter(([field]) => KEPT.includes(field)));
     const kmsKeyName = kmsKey ?? stringAt(description, 'kmsKeyName')?.replace(/\/cryptoKeyVersions\/\d+$/, '');
     const query = { ifGenerationMatch: generation, ...(kmsKeyName && { kmsKeyName }) };
@@ -98,6 +98,7 @@ export function objectState(
     heldLock: async () => holderOf(await bucket.read(lockName)),
     read,
     write,
+    create: (bytes) => write(bytes, { description: {}, generation: '0' }),
     lock,
     earlierVersions,
   };

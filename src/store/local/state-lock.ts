@@ -33,7 +33,8 @@ export function lockState(file: string): StateLock {
       writeFileSync(infoFile, JSON.stringify(infoFor(file)), { mode: 0o600, flag: 'wx' });
     });
     const [opened, named] = [fstatSync(descriptor), statSync(file, { throwIfNoEntry: false })];
-    if (opened.ino !== named?.ino || opened.dev !== named.dev) {
+    // On Windows, some versions of Node give the two calls different device numbers, so those are not compared.
+    if (opened.ino !== named?.ino) {
       throw new DoctorError(`${file} was replaced while we took its lock. Nothing was written; run again.`);
     }
     return { descriptor, release };

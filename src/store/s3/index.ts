@@ -68,6 +68,7 @@ export const connect: Connect = async (context) => {
         read: () => readState(state),
         lock: places.length > 0 ? (info) => takeLocks(places, { ...info, Path: `${name}/${objectKey}` }) : undefined,
         write: (bytes, replaced, lock) => writeState(state, bytes, replaced, Boolean(lock)),
+        create: (bytes, lock) => writeState(state, bytes, undefined, Boolean(lock)),
         earlierVersions: () => listVersions(bucket, objectKey),
         heldLock: () => holderOf(places),
       } satisfies RemoteState<S3Object>;

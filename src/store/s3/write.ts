@@ -23,12 +23,12 @@ export const digestOf = (bytes: Buffer): string => createHash('md5').update(byte
  * Terraform cannot read a state whose digest is stale, and reads any state that has none. So the digest is cleared
  * first, and a kill at any step leaves a state that it can read.
  */
-export async function writeState(state: StateObject, bytes: Buffer, replaced: S3Object, isLocked: boolean) {
+export async function writeState(state: StateObject, bytes: Buffer, replaced: S3Object | undefined, isLocked: boolean) {
   const { entry } = state;
   const unwritten = (error: unknown): never => {
     throw error instanceof DoctorError ? new Unwritten(`${error.message} Nothing was written.`) : error;
   };
-  const kept = await keptHeaders(state, replaced).catch(unwritten);
+  const kept = await keptHeaders(state, replaced?.headers ?? {}).catch(unwritten);
   const earlierDigest = await entry?.readDigest().catch(unwritten);
   await entry?.writeDigest(undefined).catch(unwritten);
   try {
@@ -48,7 +48,7 @@ export async function writeState(state: StateObject, bytes: Buffer, replaced: S3
 const KEPT =
   /^(content-(type|disposition|language)|cache-control|x-amz-(meta-.*|storage-class|server-side-encryption(-aws-kms-key-id|-bucket-key-enabled)?))$/;
 
-async function keptHeaders({ bucket, key, tags }: StateObject, { headers }: S3Object): Promise<Headers> {
+async function keptHeaders({ bucket, key, tags }: StateObject, headers: S3Object['headers']): Promise<Headers> {
   const readTags = () => bucket.query('Tagging', { tagging: '' }, key).catch(failsTo("read the state's tags"));
   const tagging = Number(headers['x-amz-tagging-count']) > 0 ? await readTags() : undefined;
   const earlier = toList(valueAt(tagging, 'TagSet', 'Tag')).map((tag) => [
@@ -65,18 +65,18 @@ async function putUnlessChanged(
   { bucket, key }: StateObject,
   bytes: Buffer,
   headers: Headers,
-  replaced: S3Object,
+  replaced: S3Object | undefined,
   isLocked: boolean,
 ): Promise<void> {
-  const { etag } = replaced.headers;
+  const etag = replaced?.headers.etag;
   const noCondition = 'the server does not make a write conditional, and the backend has no lock. Nothing was written.';
-  if (!etag && !isLocked) throw new Unwritten(noCondition);
+  if (replaced && !etag && !isLocked) throw new Unwritten(noCondition);
   const refused = (error: unknown): Error => {
     const worded = failure('write the state', error);
     return isRefusal(error) ? new Unwritten(`${worded.message} Nothing was written.`) : worded;
   };
   try {
-    await bucket.put(key, bytes, { ...headers, 'if-match': etag });
+    await bucket.put(key, bytes, { ...headers, ...(replaced ? { 'if-match': etag } : { 'if-none-match': '*' }) });
   } catch (error) {
     const isOverCondition = [404, 409, 412, 501].includes(statusOf(error));
     if (isRefusal(error) && !isOverCondition) throw refused(error);
