@@ -49,7 +49,9 @@ export async function judgeEdit(
     (traced) =>
       traced.failedReplay || (traced.finding.severity === 'error' && (isNew(traced) || traced.rule.kind === 'plan')),
   );
-  const lost = [...(result.replacedOrDestroyed ?? [])].filter((address) => !earlier.replacedOrDestroyed?.has(address));
+  const lost = [...(result.replacedOrDestroyed?.keys() ?? [])].filter(
+    (address) => !earlier.replacedOrDestroyed?.has(address),
+  );
   const objections = [
     ...faults
       .slice(0, 5)

@@ -1,6 +1,6 @@
 // The commands of a root's steps, ready to paste in the directory where tfdoctor was run.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { LockedProvider } from '../evidence/evidence';
 import type { Target } from '../roots/target';
 import { shellWord } from '../support/quote';
@@ -21,6 +21,7 @@ export interface CarriedOptions {
   readonly inventories?: readonly string[];
   readonly terraformVersion?: string;
   readonly pluginDirs?: readonly string[];
+  readonly via?: readonly string[];
 }
 
 export interface CommandLines {
@@ -82,20 +83,30 @@ export function commandLinesFor(
     ...(options.init ? ['--init'] : []),
     ...(options.allowNewWorkspace ? ['--allow-new-workspace'] : []),
   ];
-  const ownFlags = {
-    init: settings.map((word) => `-backend-config=${word}`),
-    plan: [...variableFiles.map((word) => `-var-file=${word}`), ...variables.map((word) => `-var=${word}`)],
-  };
+  const variableFlags = [
+    ...variableFiles.map((word) => `-var-file=${word}`),
+    ...variables.map((word) => `-var=${word}`),
+  ];
+  const backendFlags = settings.map((word) => `-backend-config=${word}`);
+  // A patch that came from --via is offered again only with it.
+  const viaFor = (command: string, args: string[]): string[] =>
+    command === 'fix' && !args.includes('--via') ? (options.via ?? []).flatMap((release) => ['--via', release]) : [];
   return {
     tfdoctor: (command, ...args) =>
       root.kind === 'input'
         ? undefined
-        : [...wordsOf(['tfdoctor', command, asArgument(root.path), ...args]), ...carried].join(' '),
+        : [
+            ...wordsOf(['tfdoctor', command, asArgument(root.path), ...args, ...viaFor(command, args)]),
+            ...carried,
+          ].join(' '),
     terraform(command, ...args) {
       if (root.kind !== 'root') return undefined;
       const selection = command === 'plan' && workspace ? [`TF_WORKSPACE=${shellWord(workspace)}`] : [];
       const program = programIn(root.folder, lockFile, options.binary);
-      return [...selection, ...wordsOf([...program, command, ...args]), ...ownFlags[command]].join(' ');
+      // OpenTofu's backend and encryption settings may use variables, so its init needs them too.
+      const isTofu = /tofu/i.test(basename(program[0] as string));
+      const flags = command === 'plan' ? variableFlags : [...backendFlags, ...(isTofu ? variableFlags : [])];
+      return [...selection, ...wordsOf([...program, command, ...args]), ...flags].join(' ');
     },
   };
 }

@@ -47,8 +47,8 @@ export interface Examination {
   readonly error?: string;
   /** How many instances a forecast or a real plan has planned. Absent if there was neither. */
   readonly planned?: { readonly instances: number; readonly by: NonNullable<Coverage['plannedBy']> };
-  /** The instances that a forecast replaces or destroys at the versions judged, whatever the cause. */
-  readonly replacedOrDestroyed?: ReadonlySet<string>;
+  /** The instances that a forecast replaces or destroys at the versions judged, with the attributes that force it. */
+  readonly replacedOrDestroyed?: ReadonlyMap<string, readonly string[]>;
   readonly notPlanned?: readonly NotPlanned[];
   /** What else was not looked at, each as a clause that follows "is not covered:". */
   readonly gaps?: readonly string[];

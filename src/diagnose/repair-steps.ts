@@ -14,12 +14,21 @@ export type Goals = ReadonlyMap<string, Version>;
 
 interface Root {
   readonly coverage: Coverage;
+  readonly bumps: ReadonlyMap<Provider, Bump>;
   readonly commands: CommandLines;
   bumpOf(provider: Provider): Bump;
 }
 
 export const providerFlags = (goals: Goals): string[] =>
   [...goals].flatMap(([name, { text }]) => ['--provider', `${name}@${text}`]);
+
+/** Once the lock file holds the bump, a plan would take that for the old version, and miss what the bump changes. */
+export function oldVersionFlags({ coverage, bumps }: Root): string[] {
+  if (!coverage.plannedBy) return [];
+  return [...bumps].flatMap(([provider, bump]) =>
+    isPending(bump) ? ['--from', `${displayName(provider)}@${bump.from?.text}`] : [],
+  );
+}
 
 const onlyFlags = (findings: readonly TracedFinding[]): string[] =>
   unique(findings.map(({ rule }) => rule.id))
@@ -30,14 +39,14 @@ const replayFlags = (findings: readonly TracedFinding[]): string[] =>
   findings.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
 
 /** An unsafe patch can cause a replacement, and a forecast drops such a patch. It is used where it has worked. */
-const forecastFlags = ({ plannedBy }: Coverage): string[] | undefined =>
-  plannedBy === 'forecast' ? ['--forecast'] : undefined;
+const forecastFlags = (root: Root): string[] | undefined =>
+  root.coverage.plannedBy === 'forecast' ? [...oldVersionFlags(root), '--forecast'] : undefined;
 
 export function patchStepsFor(
   findings: readonly TracedFinding[],
   when: Step['when'],
   goals: Goals,
-  { coverage, commands }: Root,
+  root: Root,
 ): Step[] {
   const [safe, unsafe] = ['safe', 'unsafe'].map((safety) => findings.filter(({ patch }) => patch?.safety === safety));
   const step = (text: string, flags: string[]): Step => ({
@@ -47,12 +56,12 @@ export function patchStepsFor(
       when === 'after' &&
         'Do it before the next plan, and no sooner: the old version would undo it, or could not read it.',
     ),
-    command: commands.tfdoctor('fix', ...providerFlags(goals), ...flags),
+    command: root.commands.tfdoctor('fix', ...providerFlags(goals), ...flags),
   });
   const steps: Step[] = [];
   if (safe?.length) steps.push(step('Patch the state.', [...replayFlags(safe), ...onlyFlags(safe), '--yes']));
   if (unsafe?.length) {
-    const flags = [...(forecastFlags(coverage) ?? replayFlags(unsafe)), ...onlyFlags(unsafe)];
+    const flags = [...(forecastFlags(root) ?? replayFlags(unsafe)), ...onlyFlags(unsafe)];
     steps.push(step('Patch the state. These patches are unsafe, so each one asks first.', flags));
   }
   return steps;
@@ -76,12 +85,7 @@ export function rollbackSteps(findings: readonly TracedFinding[], judged: Goals,
   });
 }
 
-export function viaSteps(
-  findings: readonly TracedFinding[],
-  when: Step['when'],
-  goals: Goals,
-  { coverage, commands }: Root,
-): Step[] {
+export function viaSteps(findings: readonly TracedFinding[], when: Step['when'], goals: Goals, root: Root): Step[] {
   return [...groupBy(findings, ({ provider }) => provider as Provider)].map(([provider, alike]) => {
     const name = displayName(provider);
     const releases = unique(alike.map(({ rule }) => rule.via as string)).sort((a, b) => compareTo(asVersion(a), b));
@@ -89,7 +93,7 @@ export function viaSteps(
     return {
       when,
       text: `Before the next plan, repair the state with the upgrader of ${name} ${listOf(releases)}. It asks first.`,
-      command: commands.tfdoctor('fix', ...providerFlags(goals), ...(forecastFlags(coverage) ?? []), ...via),
+      command: root.commands.tfdoctor('fix', ...providerFlags(goals), ...(forecastFlags(root) ?? []), ...via),
     };
   });
 }

@@ -8,7 +8,7 @@ import type { Version } from '../terraform/version';
 import { type Bump, isPending } from './bump';
 import type { CommandLines } from './command-lines';
 import { asVersion, betterRelease, isInvalidConfiguration, obstaclesOf } from './obstacles';
-import { type Goals, patchStepsFor, providerFlags, rollbackSteps, viaSteps } from './repair-steps';
+import { type Goals, oldVersionFlags, patchStepsFor, providerFlags, rollbackSteps, viaSteps } from './repair-steps';
 import type { Coverage, ReleaseSearch, Step } from './report';
 import type { TracedFinding } from './traced-finding';
 
@@ -85,14 +85,6 @@ export function stepsFor(situation: Situation): Step[] {
 function depthFlags({ plannedBy, providers }: Coverage): string[] {
   if (plannedBy === 'forecast') return ['--forecast'];
   return providers.some(({ replay }) => replay) ? ['--replay'] : [];
-}
-
-/** Once the lock file holds the bump, a plan would take that for the old version, and miss what the bump changes. */
-function oldVersionFlags({ coverage, bumps }: Situation): string[] {
-  if (!coverage.plannedBy) return [];
-  return [...bumps].flatMap(([provider, bump]) =>
-    isPending(bump) ? ['--from', `${displayName(provider)}@${bump.from?.text}`] : [],
-  );
 }
 
 function checkAgain(situation: Situation, goals: Goals, ...more: string[]): string | undefined {

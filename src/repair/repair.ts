@@ -52,10 +52,15 @@ export async function planRepair(before: Examination, steps: RepairSteps): Promi
   }
 }
 
-/** The likeliest causes of what a forecast loses only once the state is patched. The rest are then tried without them. */
+/** The likeliest causes of what a forecast loses once the state is patched. The rest are then tried without them. */
 function harmfulPatches(before: Examination, { after, patched }: Omit<Repair, 'withdrawn'>): readonly Finding[] {
+  // Another fault may have had the object replaced before. The patch is still to blame if its own attribute forces it.
+  const forcing = patched.filter(({ address, path }) =>
+    after.replacedOrDestroyed?.get(address)?.includes(String(path[0])),
+  );
+  if (forcing.length > 0) return forcing;
   const lost = new Set(
-    [...(after.replacedOrDestroyed ?? [])].filter((address) => !before.replacedOrDestroyed?.has(address)),
+    [...(after.replacedOrDestroyed?.keys() ?? [])].filter((address) => !before.replacedOrDestroyed?.has(address)),
   );
   if (lost.size === 0) return [];
   const lostInstances = after.state.resources

@@ -40,6 +40,7 @@ export function verdictRows({ targets }: Report, verbose: boolean): VerdictRow[]
 }
 
 function reasonOf(target: TargetReport): string {
+  if (target.noState && target.verdict === 'clear') return 'no state yet';
   if (target.verdict !== 'unknown') return tally([target]).replace('No known', 'no known');
   return target.error ? 'it could not be examined' : listOf(target.coverage.gaps, 1);
 }

@@ -83,8 +83,10 @@ export function waysOf({ targets }: Report, verbose: boolean): string[] {
 export function closingLine(report: Report): string {
   const read = report.targets.filter(({ serial, noState }) => serial !== undefined || noState);
   const [only] = report.targets.length === 1 ? read : [];
-  if (report.targets.length === 0) return report.errors ? 'Nothing was examined.' : 'No root to examine.';
-  if (read.length === 0) return 'No state was examined.';
+  const excluded = report.excluded !== undefined && `Excluded: ${count(report.excluded, 'folder')}.`;
+  if (report.targets.length === 0)
+    return sentences(report.errors ? 'Nothing was examined.' : 'No root to examine.', excluded);
+  if (read.length === 0) return sentences('No state was examined.', excluded);
   const unread = report.targets.length - read.length;
   const unapplied = read.filter(({ noState }) => noState).length;
   const instances = count(
@@ -103,7 +105,7 @@ export function closingLine(report: Report): string {
       describeSuppressed(read),
       describeVersions(providers),
       otherWorkspaces.length > 0 && `Workspaces not examined: ${listOf(otherWorkspaces)} (--all-workspaces).`,
-      report.excluded !== undefined && `Excluded: ${count(report.excluded, 'folder')}.`,
+      excluded,
       describeDepth(read),
     ),
   );

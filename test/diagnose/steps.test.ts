@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { commandLinesFor } from '../../src/diagnose/command-lines';
 import { stepsFor } from '../../src/diagnose/steps';
 import { waysThrough } from '../../src/diagnose/way-through';
 import { check, mergeReports, renderReport } from '../../src/index';
@@ -189,8 +190,8 @@ describe('after a forecast', () => {
     expect(steps.flatMap(({ command }) => command ?? [])).toEqual([
       'check --provider acme/acme@2.0.0 --from acme/acme@1.0.0 --forecast',
       'fix --provider acme/acme@2.0.0 --only acme/safe --yes',
-      'fix --provider acme/acme@2.0.0 --forecast --only acme/unsafe',
-      'fix --provider acme/acme@2.0.0 --forecast --via acme/acme@1.5.0',
+      'fix --provider acme/acme@2.0.0 --from acme/acme@1.0.0 --forecast --only acme/unsafe',
+      'fix --provider acme/acme@2.0.0 --from acme/acme@1.0.0 --forecast --via acme/acme@1.5.0',
     ]);
   });
 
@@ -198,4 +199,24 @@ describe('after a forecast', () => {
     expect(waysThrough([invalid], () => bump)).toEqual([]);
     expect(waysThrough([invalid, patched('safe')], () => bump)).toMatchObject([{ patchable: true }]);
   });
+});
+
+test("OpenTofu's init is given the variables, and a later fix the releases of --via", () => {
+  const target = { root: { kind: 'root', path: 'a', folder: 'a' }, store: { workspace: 'default' } };
+  const linesFor = (options) => commandLinesFor(target, [], options);
+  const init = (binary) => linesFor({ binary, varFile: ['eu.tfvars'] }).terraform('init');
+  expect([init('tofu'), init('terraform')]).toEqual([
+    'tofu -chdir=a init -var-file=eu.tfvars',
+    'terraform -chdir=a init',
+  ]);
+  const { tfdoctor } = linesFor({ via: ['acme@1.5.0'] });
+  expect([tfdoctor('fix'), tfdoctor('check')]).toEqual(['tfdoctor fix a --via acme@1.5.0', 'tfdoctor check a']);
+});
+
+test('a root without a state, and a search that excluded every root, say so', async () => {
+  const report = await estate({})();
+  const unapplied = await check({ targets: [folder({ 'main.tf': '' })] });
+  const text = await renderReport({ ...report, targets: [...report.targets, ...unapplied.targets] }, 'text');
+  expect(text).toMatch(/^CLEAR .* no state yet$/m);
+  expect(await renderReport({ ...report, targets: [], excluded: 2 }, 'text')).toContain('Excluded: 2 folders.');
 });

@@ -82,7 +82,7 @@ export async function forecast(examination: Examination, context: ExaminationCon
       error,
       plannedCount: after.planned.size,
       notPlanned: notPlannedOf({ state, outcome: after, imported: copy.imported, mocked, ...difference }),
-      replacedOrDestroyed: new Set(lost.map(({ address }) => address)),
+      replacedOrDestroyed: new Map(lost.map(({ address, forcing }) => [address, forcing])),
       notices: notices.filter((notice) => notice !== false),
     };
   } finally {
