@@ -1,14 +1,24 @@
 // Ids that name one object in the whole of a cloud. Most ids do not: `default` is a network in every project.
+import type { Span } from '../state/json-scanner';
+import { memberOf, parseSpan } from '../state/json-spans';
 import type { Instance } from '../state/model';
 
 interface IdKind {
-  read(instance: Instance): string | undefined;
+  readonly attribute: string;
+  /** If only the end is the same in every spelling of one id: how many bytes of it. */
+  readonly stableEnd?: number;
+  read(stored: string): string | undefined;
   /** Some types, such as a secret's version, store the id of their parent. */
   isOwn(instance: Instance, id: string): boolean;
 }
 
+/** Stops at the first match. Terraform writes each key once, and looking for a second would double the time. */
+const spanOf = ({ resource, attributesSpan }: Instance, name: string): Span | undefined =>
+  attributesSpan && memberOf(resource.json, attributesSpan, name, 'first');
+
 const textAt = (instance: Instance, name: string): string => {
-  const value = instance.attribute(name);
+  const span = spanOf(instance, name);
+  const value = span && parseSpan(instance.bytes, span);
   return typeof value === 'string' ? value : '';
 };
 
@@ -16,10 +26,8 @@ const textAt = (instance: Instance, name: string): string => {
 const OWN_ARN = new Set(['aws_db_instance', 'aws_ecs_task_definition', 'aws_sqs_queue']);
 
 const arn: IdKind = {
-  read(instance) {
-    const text = textAt(instance, 'arn');
-    return text.startsWith('arn:') ? text : undefined;
-  },
+  attribute: 'arn',
+  read: (text) => (text.startsWith('arn:') ? text : undefined),
   isOwn(instance, text) {
     const id = textAt(instance, 'id');
     return OWN_ARN.has(instance.resource.type) || (id !== '' && text.endsWith(id));
@@ -27,17 +35,19 @@ const arn: IdKind = {
 };
 
 const azureId: IdKind = {
-  read(instance) {
+  attribute: 'id',
+  read(text) {
     // Azure ignores case in a resource id.
-    const id = textAt(instance, 'id').toLowerCase();
+    const id = text.toLowerCase();
     return /^\/subscriptions\/[\da-f-]{36}\//.test(id) ? id : undefined;
   },
   isOwn: () => true,
 };
 
 const selfLink: IdKind = {
-  read(instance) {
-    const link = textAt(instance, 'self_link');
+  attribute: 'self_link',
+  stableEnd: 24,
+  read(link) {
     // google and google-beta link to one object through different versions of the API.
     return /^https:\/\/[\w.]+\.googleapis\.com\//.test(link) ? link.replace(/\/(v\d\w*|beta)\//, '/') : undefined;
   },
@@ -64,11 +74,22 @@ const SAME_TYPE = new Map([
   ['azurerm_windows_virtual_machine', 'azurerm_virtual_machine'],
 ]);
 
+const LOWER_CASE = 0x20;
+
 const kindOf = ({ resource: { mode, provider }, deposed }: Instance): IdKind | undefined =>
   provider && mode === 'managed' && !deposed ? KINDS.get(provider.source) : undefined;
 
-/** A quick first test. Two instances can have the same cloud id only if they have the same stored id. */
-export const storedIdOf = (instance: Instance): string | undefined => kindOf(instance)?.read(instance);
+/** A quick first test, which makes no strings. Two instances with the same cloud id have the same hash. */
+export function hashOfStoredId(instance: Instance): number | undefined {
+  const kind = kindOf(instance);
+  const span = kind && spanOf(instance, kind.attribute);
+  if (!span || span.end - span.start <= 'null'.length) return undefined;
+  const { bytes } = instance;
+  let hash = 0;
+  for (let at = Math.max(span.start, span.end - (kind.stableEnd ?? span.end)); at < span.end; at++)
+    hash = (Math.imul(hash, 131) + ((bytes[at] as number) | LOWER_CASE)) | 0;
+  return hash;
+}
 
 /**
  * A key that two instances share only if they manage the same cloud object, or undefined if none is known.
@@ -76,7 +97,8 @@ export const storedIdOf = (instance: Instance): string | undefined => kindOf(ins
  */
 export function cloudIdOf(instance: Instance): string | undefined {
   const { type } = instance.resource;
-  const id = storedIdOf(instance);
+  const kind = kindOf(instance);
+  const id = kind?.read(textAt(instance, kind.attribute));
   // The type is part of the key, because an association or a setting often has the id of its parent.
-  return id && kindOf(instance)?.isOwn(instance, id) ? `${SAME_TYPE.get(type) ?? type} ${id}` : undefined;
+  return id && kind?.isOwn(instance, id) ? `${SAME_TYPE.get(type) ?? type} ${id}` : undefined;
 }

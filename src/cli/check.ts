@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { check } from '../commands/check';
+import { tuneEngineForOneParse } from './engine';
 import { withExamples } from './examples';
 import { type CheckFlags, checkOptions, inputsOf, withCheckFlags } from './flags/check';
 import { emitReport } from './output';
@@ -19,7 +20,7 @@ export function defineCheck(command: Command): void {
         .implies({ failOn: 'never' }),
     )
     .action((targets: string[], flags: CheckFlags) => {
-      const options = checkOptions(targets, flags);
+      const options = { ...checkOptions(targets, flags), onRead: tuneEngineForOneParse };
       const { writeBaseline } = options;
       if (writeBaseline) refuseOverwrite(writeBaseline, inputsOf(options));
       return emitReport(flags, [...inputsOf(options), ...(writeBaseline ? [writeBaseline] : [])], () => check(options));

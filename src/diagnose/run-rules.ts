@@ -18,6 +18,8 @@ export interface BoundDraft {
 }
 
 interface Listeners {
+  readonly provider: Provider | undefined;
+  readonly mode: string;
   readonly resource: Required<Visitor>['resource'][];
   readonly instance: Required<Visitor>['instance'][];
   readonly all: Visitor[];
@@ -36,16 +38,13 @@ export function runRules(
     return { ...bound, visitor: bound.rule.create({ state, evidence, provider, version, versionOf, report }) };
   });
 
-  const index = { managed: new Map(), data: new Map() } as Record<
-    string,
-    Map<Provider | undefined, Map<string, Listeners>>
-  >;
+  const byType = new Map<string, Listeners[]>();
   const listenersFor = (provider: Provider | undefined, mode: string, type: string): Listeners => {
-    const byType = remember(index[mode] as (typeof index)[string], provider, () => new Map<string, Listeners>());
-    return remember(byType, type, () => {
-      const all = running.filter((entry) => concerns(entry, provider, mode, type)).map(({ visitor }) => visitor);
-      return { all, resource: all.flatMap((v) => v.resource ?? []), instance: all.flatMap((v) => v.instance ?? []) };
-    });
+    const known = remember(byType, type, noListeners);
+    for (const listeners of known) if (listeners.provider === provider && listeners.mode === mode) return listeners;
+    const listeners = listenersAmong(running, provider, mode, type);
+    known.push(listeners);
+    return listeners;
   };
 
   for (const resource of state.resources) {
@@ -61,6 +60,19 @@ export function runRules(
   }
   for (const { visitor } of running) visitor.end?.();
   return drafts;
+}
+
+const noListeners = (): Listeners[] => [];
+
+function listenersAmong(
+  running: readonly (BoundRule & { readonly visitor: Visitor })[],
+  provider: Provider | undefined,
+  mode: string,
+  type: string,
+): Listeners {
+  const all = running.filter((entry) => concerns(entry, provider, mode, type)).map(({ visitor }) => visitor);
+  const resource = all.flatMap((visitor) => visitor.resource ?? []);
+  return { provider, mode, all, resource, instance: all.flatMap((visitor) => visitor.instance ?? []) };
 }
 
 function concerns({ rule, provider }: BoundRule, owner: Provider | undefined, mode: string, type: string): boolean {

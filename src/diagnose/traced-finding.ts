@@ -66,6 +66,10 @@ export function traceFindings(drafts: readonly BoundDraft[]): TracedFinding[] {
       snippet,
       link: draft.link ?? rule.evidence.links[0],
       fix: fixOf(patch),
+      // A report fills these in on a copy, and a copy that gains fields takes far more time and memory.
+      kind: undefined,
+      location: undefined,
+      fingerprint: undefined,
     };
     const provider = bound.provider ?? draft.provider ?? subject?.provider;
     findings.push({ finding, rule, draft, subject, provider, ranges, patch });

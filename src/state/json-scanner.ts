@@ -28,7 +28,11 @@ export const COLON = 0x3a;
 const MINUS = 0x2d;
 const ZERO = 0x30;
 const FOUR_SPACES = 0x20202020;
+/** As a floating-point number, which is the only kind that JavaScript compares eight bytes of at no cost. */
+const EIGHT_SPACES = 6.013470016999068e-154;
 const [TRUE, NULL, ALSE] = ['true', 'null', 'alse'].map((word) => Buffer.from(word).readInt32LE());
+const SPACES = new Uint8Array(256);
+for (const byte of Buffer.from(' \n\r\t')) SPACES[byte] = 1;
 const SIMPLE_ESCAPES = new Uint8Array(256);
 for (const byte of Buffer.from('"\\/bfnrt')) SIMPLE_ESCAPES[byte] = 1;
 
@@ -120,12 +124,13 @@ export class JsonScanner {
   }
 }
 
-/** In JSON that is known to be valid: the value of the last member whose key `isWanted`, given with its quotes. */
+/** In JSON that is known to be valid: the value of a member whose key `isWanted`, given with its quotes. */
 export function findMember(
   { bytes, view }: JsonScanner,
   object: number,
   shortest: number,
   isWanted: (start: number, end: number) => boolean,
+  which: 'first' | 'last',
 ): Span | undefined {
   let found: Span | undefined;
   for (let at = skipSpace(bytes, view, object + 1); bytes[at] === QUOTE; ) {
@@ -133,6 +138,7 @@ export function findMember(
     const start = skipSpace(bytes, view, skipSpace(bytes, view, keyEnd) + 1);
     const end = bytes[start] === QUOTE ? skipString(bytes, view, start) : skipValue(bytes, view, start);
     if (keyEnd - at - 2 >= shortest && isWanted(at, keyEnd)) found = { start, end };
+    if (found && which === 'first') break;
     at = skipSpace(bytes, view, end);
     if (bytes[at] === COMMA) at = skipSpace(bytes, view, at + 1);
   }
@@ -180,22 +186,23 @@ function skipValue(bytes: Buffer, view: DataView, start: number): number {
 }
 
 function skipSpace(bytes: Buffer, view: DataView, start: number): number {
-  const length = bytes.length;
+  const last = bytes.length - 9;
   let at = start;
-  while (at < length) {
-    const byte = bytes[at] as number;
-    if (byte > 0x20 || (byte !== 0x20 && byte !== 0x0a && byte !== 0x0d && byte !== 0x09)) break;
-    at++;
-    // Indentation is a third of a state, so it is passed a word at a time.
-    while (at + 4 <= length) {
-      const other = view.getInt32(at, true) ^ FOUR_SPACES;
-      if (other !== 0) {
-        at += firstMarkedByte(other);
-        break;
-      }
-      at += 4;
-    }
-  }
+  if (at >= last) return skipAnySpace(bytes, at);
+  if ((bytes[at] as number) > 0x20) return at;
+  if (bytes[at] === 0x0d) at++;
+  if (bytes[at] !== 0x0a) return skipAnySpace(bytes, at);
+  // Indentation is a third of a state or more, so it is passed eight bytes at a time.
+  for (at++; at < last && view.getFloat64(at, true) === EIGHT_SPACES; ) at += 8;
+  if (at >= last) return skipAnySpace(bytes, at);
+  if (view.getInt32(at, true) === FOUR_SPACES) at += 4;
+  at += firstMarkedByte(view.getInt32(at, true) ^ FOUR_SPACES);
+  return (bytes[at] as number) > 0x20 ? at : skipAnySpace(bytes, at);
+}
+
+function skipAnySpace(bytes: Buffer, start: number): number {
+  let at = start;
+  while (at < bytes.length && SPACES[bytes[at] as number]) at++;
   return at;
 }
 

@@ -52,10 +52,15 @@ export function forEachMember(json: JsonScanner, visit: (key: string) => void): 
   }
 }
 
-/** The value of one member, without decoding the other keys. Of a repeated key, the last counts. */
-export function memberOf(json: JsonScanner, object: Span, name: string): Span | undefined {
+/** The value of one member, without decoding the other keys. Of a repeated key, Terraform takes the last. */
+export function memberOf(
+  json: JsonScanner,
+  object: Span,
+  name: string,
+  which: 'first' | 'last' = 'last',
+): Span | undefined {
   if (json.bytes[object.start] !== OPEN_OBJECT) return undefined;
-  return findMember(json, object.start, name.length, (start, end) => spells(json.bytes, start, end, name));
+  return findMember(json, object.start, name.length, (start, end) => spells(json.bytes, start, end, name), which);
 }
 
 function spells(bytes: Buffer, start: number, end: number, name: string): boolean {

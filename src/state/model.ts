@@ -65,6 +65,7 @@ export class Resource implements Span {
 /** The fields that most instances lack. */
 export interface InstanceExtras {
   readonly deposed: string | undefined;
+  readonly isTainted: boolean;
   /** OpenTofu's per-instance provider. */
   readonly providerText: string | undefined;
   readonly config: ProviderConfig | undefined;
@@ -96,6 +97,10 @@ export class Instance implements Span {
 
   get deposed(): string | undefined {
     return this.extras?.deposed;
+  }
+
+  get isTainted(): boolean {
+    return this.extras?.isTainted ?? false;
   }
 
   get ownConfig(): ProviderConfig | undefined {

@@ -191,10 +191,11 @@ export class StateReader {
     instance.schemaVersion = (fields.schema_version.value ?? 0) as number;
     instance.sensitiveSteps = fields.sensitive_attributes.value;
     instance.dependencies = fields.dependencies.value as string[] | undefined;
-    if (fields.deposed.value || fields.provider.value || fields.attributes_flat.value) {
+    if (fields.deposed.value || fields.status.value || fields.provider.value || fields.attributes_flat.value) {
       const providerText = (fields.provider.value || undefined) as string | undefined;
       instance.extras = {
         deposed: (fields.deposed.value || undefined) as string | undefined,
+        isTainted: fields.status.value === 'tainted',
         providerText,
         config: providerText ? remember(this.instanceConfigs, providerText, parseOwnConfig) : undefined,
         flatAttributes: fields.attributes_flat.value as Record<string, string> | undefined,

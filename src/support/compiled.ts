@@ -18,7 +18,7 @@ export function runCompiled(folder: string, name: string, use: string): unknown 
   const cachedData = orElse(undefined, () => readFileSync(cacheFile));
   // The build keeps bundles to ASCII, which is the quickest to read.
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-  if (!cachedData || process.env.TFDOCTOR_SAVE_CODE_CACHE) {
+  if (!cachedData || script.cachedDataRejected || process.env.TFDOCTOR_SAVE_CODE_CACHE) {
     process.once('exit', (status) => {
       if (status !== 1) orElse(undefined, () => save(script, cacheFile));
     });

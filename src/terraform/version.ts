@@ -1,3 +1,5 @@
+import { remember } from '../support/collections';
+
 export interface Version {
   readonly text: string;
   readonly numbers: readonly [number, number, number];
@@ -30,9 +32,11 @@ function compareTags(a: string, b: string): number {
   return left < right ? -1 : Number(left > right);
 }
 
-/** Compares with a version written in a rule. */
+const parsed = new Map<string, Version | undefined>();
+
+/** Compares with a version written in a rule. There are few of those, and each finding asks again. */
 export const compareTo = (version: Version, other: string): number =>
-  compareVersions(version, parseVersion(other) as Version);
+  compareVersions(version, remember(parsed, other, parseVersion) as Version);
 
 /** Whether Terraform would accept the version. Undefined for a constraint that it could not read. */
 export function satisfies(version: Version, constraint: string): boolean | undefined {

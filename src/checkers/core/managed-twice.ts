@@ -1,6 +1,6 @@
 import type { Instance } from '../../state/model';
 import { remember } from '../../support/collections';
-import { cloudIdOf, storedIdOf } from '../cloud-id';
+import { cloudIdOf, hashOfStoredId } from '../cloud-id';
 import { coreRule } from './core-rule';
 
 export const managedTwice = coreRule({
@@ -16,7 +16,7 @@ export const managedTwice = coreRule({
     links: [],
   },
   create({ report }) {
-    const holders = new Map<string, Instance>();
+    const holders = new Map<number, Instance>();
     const managers = new Map<string, Instance>();
     const firstManagerOf = (instance: Instance): Instance => {
       const id = cloudIdOf(instance);
@@ -24,8 +24,8 @@ export const managedTwice = coreRule({
     };
     return {
       instance(subject) {
-        const stored = storedIdOf(subject);
-        const holder = stored ? remember(holders, stored, () => subject) : subject;
+        const hash = hashOfStoredId(subject);
+        const holder = hash === undefined ? subject : remember(holders, hash, () => subject);
         if (holder === subject) return;
         firstManagerOf(holder);
         const first = firstManagerOf(subject);

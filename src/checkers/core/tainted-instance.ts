@@ -10,15 +10,11 @@ export const taintedInstance = coreRule({
     'Its creation failed partway, or somebody tainted it. The next apply replaces it, whatever else that apply is for.',
   advice: 'Replace it in an apply of its own. If the object is sound, untaint it instead.',
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 and OpenTofu 1.11.5 plan to replace it.', links: [] },
-  create({ state, report }) {
-    // One search of the file costs far less than a look at each instance.
-    if (!state.bytes.includes('"tainted"')) return {};
-    return {
-      instance(subject) {
-        if (subject.deposed || subject.resource.mode === 'data' || subject.field('status') !== 'tainted') return;
-        const snippet = `${programOf(subject.provider?.host)} untaint ${shellWord(subject.address)}`;
-        report({ subject, path: ['status'], certainty: 'possible', snippet });
-      },
-    };
-  },
+  create: ({ report }) => ({
+    instance(subject) {
+      if (!subject.isTainted || subject.deposed || subject.resource.mode === 'data') return;
+      const snippet = `${programOf(subject.provider?.host)} untaint ${shellWord(subject.address)}`;
+      report({ subject, path: ['status'], certainty: 'possible', snippet });
+    },
+  }),
 });

@@ -4,6 +4,7 @@ import { stringAt } from '../../support/json';
 import { type BadStringData, findBadStringData } from './string-data';
 
 const path = ['yaml_body'];
+const storedPath = ['attributes', ...path];
 
 /** The key, or an escape of YAML's or JSON's that could spell it. */
 const KEY_OR_ESCAPE = /stringData|\\(\\|u00[4-7])/;
@@ -31,14 +32,14 @@ export const nullStringData: Rule = {
       'advised configuration plan no change.',
     links: ['https://github.com/alekc/terraform-provider-kubectl/issues/120'],
   },
-  create({ report }) {
+  create({ evidence, report }) {
     const stored = new Set<string>();
     return {
       instance(subject) {
         const body = subject.mentions(KEY_OR_ESCAPE) && subject.attribute('yaml_body');
         const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
         if (!bad) return;
-        stored.add(subject.address);
+        if (evidence.plan) stored.add(subject.address);
         const { patch, why } = patchFor(subject, bad);
         report({ subject, path, patch, detail: `stringData is ${bad.found}${why ? `; no patch: ${why}` : ''}` });
       },
@@ -56,6 +57,7 @@ function patchFor(instance: Instance, { found, cure }: BadStringData): { patch?:
   if (!cure) return { why: 'the null has an anchor, alias, tag or merge' };
   // Then any byte that differs from the configuration destroys and recreates the Secret.
   if (instance.attribute('force_new') === true) return { why: 'force_new would recreate the Secret' };
-  const edits = [{ op: 'replace-text', path: ['attributes', ...path], ...cure, harmless: true } as const];
+  const { start, end, text } = cure;
+  const edits = [{ op: 'replace-text', path: storedPath, start, end, text, harmless: true } as const];
   return { patch: { safety: 'safe', summary: 'replace the null stringData with {}', edits } };
 }
