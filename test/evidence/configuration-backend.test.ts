@@ -24,6 +24,26 @@ test('a state store is refused, and not taken for local state', async () => {
   await expect(files.backend()).rejects.toThrow('state_store, which is not supported');
 });
 
+test.each([
+  'terraform {\n  backend = "s3" {\n  }\n}\n',
+  'terraform {\r\n  required_providers {\r\n  }\r\n  backend = "s3"\r\n}\r\n',
+  "terraform {\n  backend 's3' {\n  }\n}\n",
+  'terraform {\n  backend “s3” {\n  }\n}\n',
+  'terraform {\n  backend {\n  }\n}\n',
+  'terraform { backend\n',
+  'backend "s3" {\n}\n',
+])('a mistyped backend is not taken for local state: %j', async (text) => {
+  await expect(open({ 'main.tf': text }).backend()).rejects.toThrow(/main\.tf:\d .*no telling where the state is/);
+});
+
+test.each([
+  'terraform {}\nresource "google_compute_backend_service" "a" {\n  backend {\n  }\n}\n',
+  'locals {\n  vault = <<END\nbackend "consul" {\n}\nEND\n}\n',
+  'terraform {\n  required_version = "1.0.0" # no backend yet\n}\n',
+])('the word alone is no backend: %j', async (text) => {
+  expect(await open({ 'main.tf': text }).backend()).toBeUndefined();
+});
+
 test('the standalone text holds the backend, the required version and nothing else', async () => {
   const backend = await backendIn({
     'main.tf': `${S3}module "a" { source = "./a" }`,

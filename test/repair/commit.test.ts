@@ -5,6 +5,7 @@ import { commit, destinationFor } from '../../src/repair/commit';
 import { asStored } from '../../src/repair/stored-state';
 import { parseState } from '../../src/state/parse';
 import { fileStore } from '../../src/store/local/store';
+import { DoctorError } from '../../src/support/errors';
 import { brokenRoot, secret, stateText } from '../support/states';
 
 async function prepared() {
@@ -28,6 +29,18 @@ test.each([
   const { write, read, original, backups } = await prepared();
   await expect(write(text)).rejects.toThrow(complaint);
   expect([read(), backups()]).toEqual([original, []]);
+});
+
+test('a write that cannot be read back is said to have been made', async () => {
+  const { file, root } = brokenRoot();
+  const destination = await destinationFor(fileStore(file, {}), root);
+  const before = asStored(parseState(readFileSync(file), 'before'));
+  const holds = (bytes) => (bytes === before.bytes ? Promise.resolve(true) : Promise.reject(new DoctorError('gone')));
+  const writer = { ...destination.writer, lock: async () => ({ ...(await destination.writer.lock()), holds }) };
+  const change = { before, after: parseState(Buffer.from(stateText([])), 'after') };
+  await expect(commit({ ...destination, writer }, change, {})).rejects.toThrow(
+    /was written, but could not be read back: gone\n.*\.backup/,
+  );
 });
 
 test('an errored.tfstate that appears after the first look still stops the write', async () => {

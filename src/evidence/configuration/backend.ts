@@ -1,7 +1,7 @@
 import { DoctorError } from '../../support/errors';
 import { settingsOf } from './block-settings';
-import type { ConfiguredBackend } from './model';
-import { blocksOf, parseFiles } from './module-files';
+import type { ConfigurationProblem, ConfiguredBackend } from './model';
+import { attributeOf, blocksOf, type ModuleFile, parseFiles } from './module-files';
 import { mayHoldBackend } from './prefilters';
 import { scopeOf } from './scope';
 import type { Source } from './sources';
@@ -22,7 +22,8 @@ export async function backendOf(root: string, sources: readonly Source[]): Promi
     const encrypts = settings.flatMap((block) => block.blocks('encryption', 0));
     selectors.push(...found);
     encryption.push(...encrypts);
-    const { problem, source } = file;
+    const { source } = file;
+    const problem = file.problem ?? mistypedBackend(file, settings);
     if (problem && found.length + encrypts.length === 0 && (selectors.length === 0 || source.isOverride)) {
       throw new DoctorError(
         `${source.file}:${problem.location.line} ${problem.problem}, so there is no telling where the state is. ` +
@@ -48,6 +49,16 @@ export async function backendOf(root: string, sources: readonly Source[]): Promi
       return (await import('./standalone')).standaloneOf(root, await parseFiles(sources), blocks, given);
     },
   };
+}
+
+/** Terraform refuses these forms, although their syntax is sound. */
+function mistypedBackend(file: ModuleFile, settings: readonly Block[]): ConfigurationProblem | undefined {
+  const [first] = [
+    ...blocksOf([file], 'backend', 1),
+    ...settings.flatMap((block) => attributeOf(block, 'backend') ?? block.blocks('backend', 0)[0] ?? []),
+  ];
+  const problem = 'has a backend that is not a `backend "TYPE"` block inside `terraform`';
+  return first && { location: first.location, problem };
 }
 
 /** Only OpenTofu allows these in a backend, so the other files are seldom needed. */

@@ -11,11 +11,15 @@ const HCL_BACKEND = new RegExp(
   String.raw`\b(?:(?:backend|state_store)\b${GAP}(?:"[\w-]+"|[\w-]+)|cloud|encryption)${GAP}\{`,
 );
 const TERRAFORM_BLOCK = new RegExp(String.raw`\bterraform${GAP}\{`);
+/** Any `backend` in a `terraform` block, however it goes on, and one outside every block. */
+const MISTYPED_BACKEND = /^terraform\s*\{(?:.|\r?\n(?!\}))*?\sbackend\b|^backend\s+"/m;
 
 export function mayHoldBackend({ text, isJson, failure }: Source): boolean {
   if (failure) return true;
   if (isJson) return text.includes('"terraform"') && /"(backend|cloud|encryption|state_store)"\s*:/.test(text);
-  return TERRAFORM_BLOCK.test(text) && HCL_BACKEND.test(text.replace(/^[ \t]*(#|\/\/).*/gm, ''));
+  if (!TERRAFORM_BLOCK.test(text) && !text.includes('backend')) return false;
+  const code = text.replace(/^[ \t]*(#|\/\/).*/gm, '');
+  return (TERRAFORM_BLOCK.test(code) && HCL_BACKEND.test(code)) || MISTYPED_BACKEND.test(code);
 }
 
 /** The relative `source` of each module block. Resources and provisioners have arguments of that name too. */

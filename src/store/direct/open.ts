@@ -19,6 +19,9 @@ const BACKENDS: Record<string, () => Promise<{ connect: Connect }>> = {
   s3: () => import('../s3'),
 };
 
+/** On these, a state of 0 bytes has been wiped. The others answer that way, or make such a blob, before the first apply. */
+const NEVER_LEFT_EMPTY = ['gcs', 'pg', 's3'];
+
 export interface DirectRequest extends StoreOptions {
   readonly type: string;
   readonly settings: Readonly<Record<string, unknown>>;
@@ -76,7 +79,7 @@ export async function openDirect(request: DirectRequest): Promise<DirectBackend 
         const reading = await explain(() => remote.read());
         const notice = reading?.notice && `${source}: ${reading.notice}`;
         if (notice && !notices.includes(notice)) notices.push(notice);
-        return reading?.bytes.length ? reading.bytes : undefined;
+        return reading?.bytes.length === 0 && !NEVER_LEFT_EMPTY.includes(type) ? undefined : reading?.bytes;
       },
       async writer() {
         const name = { type, key, releasedKey, workspace, root };
