@@ -6,12 +6,14 @@ import { KUBECTL, lockFile, rootFiles, SAVED_FORMS, secret, stateText } from '..
 
 const input = stateText([secret()]);
 
-test("the README's first command prints what the README shows", async () => {
-  const { code, stdout } = await tfdoctor(['check', 'fixtures/demo'], { cwd: '.' });
-  expect(code).toBe(2);
-  // The number of rules is the one thing that may move.
-  const settled = (text) => text.replace(/\d+ rules?/g, 'N rules');
-  expect(settled(readFileSync('README.md', 'utf8'))).toContain(settled(stdout));
+test("the README's demo finds the fault, and shows its repair", async () => {
+  const commands = readFileSync('README.md', 'utf8').match(/(?<=^node bin\/tfdoctor\.js ).*?(?= +#)/gm);
+  const [checked, previewed] = await Promise.all(commands.map((line) => tfdoctor(line.split(' '), { cwd: '.' })));
+  expect(checked).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/^BLOCKED {2}fixtures\/demo {2}2 errors\n\nSteps/),
+  });
+  expect(previewed.stdout).toContain('Would patch (safe)');
 });
 
 test.each([
