@@ -3,23 +3,23 @@ import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { request } from 'node:https';
-import { createServer } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { install } from './binaries';
-import { folder, start } from './cli';
+import { folder, start } from './processes';
 
 const TOKEN = 'made-up-token';
 
-async function freePorts(count) {
+async function freePorts(count: number) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
   await Promise.all(servers.map((server) => once(server.close(), 'close')));
   return ports;
 }
 
-const flags = (values) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+const flags = (values: object) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 
 export async function startKubernetes() {
   const etcdBinary = join(install('etcd', '3.4.16'), 'bin/etcd');
@@ -59,7 +59,7 @@ export async function startKubernetes() {
   }
 
   /** The status of a GET, or of a POST if there is a body. 0 if nothing answers. */
-  const send = (path, body) =>
+  const send = (path: string, body?: object) =>
     new Promise((finish) => {
       const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
       request(server + path, { method: body ? 'POST' : 'GET', headers, rejectUnauthorized: false })
@@ -68,7 +68,7 @@ export async function startKubernetes() {
         .end(body && JSON.stringify(body));
     });
 
-  async function waitFor(path) {
+  async function waitFor(path: string) {
     const deadline = Date.now() + 90_000;
     while ((await send(path)) !== 200) {
       if (Date.now() > deadline || programs.some(({ child }) => child.exitCode !== null)) {

@@ -4,14 +4,14 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { install } from '../binaries';
-import { folder, until } from '../cli';
 import { freePort } from '../loopback';
+import { folder, until } from '../processes';
 
 export const KEYS = { accessKeyId: 'made-up-user', secretAccessKey: 'made-up-password' };
 
 const minioPrefix = () => install('minio-server', '2025.01.20.14.49.07');
 
-async function serve(program, args, env, readyAt) {
+export async function serve(program: string, args: string[], env: object, readyAt: string) {
   const server = spawn(program, args, { stdio: 'ignore', env: { HOME: folder(), ...env } });
   const isReady = async () => (await fetch(readyAt).catch(() => undefined))?.ok;
   await until(isReady, program);

@@ -1,0 +1,3 @@
+output "teams" {
+  value = ["billing", "search"]
+}
