@@ -69,8 +69,7 @@ function excuseFor(cause: Diagnostic | CallFailed, call: Call<Method>, madeUp: M
   const isNetworkType = 'type' in call.request && madeUp.networkTypes?.includes(call.request.type);
   if (kind === 'abandoned') return EXCUSES.abandoned;
   if (NETWORK_ERROR.test(text) || (isNetworkType && kind === 'error')) return EXCUSES.network;
-  const hasClient = call.isConfigured || madeUp.isRefreshPure;
-  return !hasClient && (NO_CLIENT.test(text) || kind === 'hang') ? EXCUSES.client : undefined;
+  return !call.isConfigured && (NO_CLIENT.test(text) || kind === 'hang') ? EXCUSES.client : undefined;
 }
 
 /** The diagnostic that takes the place of a failure. Unless it ends the plan, Terraform goes on as if all were well. */
