@@ -71,15 +71,24 @@ export function patchStepsFor(
  * The other way out for instances that a newer provider wrote, so it keeps the versions that were `judged`. Only `fix`
  * looks at the history. After `check` it is not known whether there is anything to go back to.
  */
-export function rollbackSteps(findings: readonly TracedFinding[], judged: Goals, { commands, bumpOf }: Root): Step[] {
+export function rollbackSteps(
+  findings: readonly TracedFinding[],
+  judged: Goals,
+  goals: Goals,
+  { commands, bumpOf }: Root,
+): Step[] {
   const newer = findings.filter(({ rule, finding }) => rule.hasRollback && !finding.detail?.includes('(no rollback:'));
   return [...groupBy(newer, ({ provider }) => provider as Provider)].map(([provider, alike]) => {
     const bump = bumpOf(provider);
-    const release = sentences(displayName(provider), bump.to?.text);
+    const name = displayName(provider);
+    const release = sentences(name, bump.to?.text);
     return {
       // The next apply with the newer version would upgrade them again.
       when: isPending(bump) ? 'after' : 'before',
-      text: `If you keep ${release} instead, roll back the instances that a newer release wrote. It asks first.`,
+      text: sentences(
+        `If you keep ${release} instead, roll back the instances that a newer release wrote. It asks first.`,
+        goals.get(name) !== judged.get(name) && 'Then skip the steps that move it to another release.',
+      ),
       command: commands.tfdoctor('fix', ...providerFlags(judged), ...replayFlags(alike), ...onlyFlags(alike)),
     };
   });

@@ -61,7 +61,7 @@ export function stepsFor(situation: Situation): Step[] {
       goals,
       situation,
     );
-  const rollbacks = rollbackSteps(serious, judged, situation);
+  const rollbacks = rollbackSteps(serious, judged, goals, situation);
   const moves = [...bumps].some(([, { isProposed }]) => isProposed) || releases.size > 0;
 
   return [
@@ -137,11 +137,15 @@ function adviceSteps(findings: readonly TracedFinding[], situation: Situation, g
   });
 }
 
-const lockStep = (goals: Goals, commands: CommandLines): Step => ({
-  when: 'before',
-  text: `Require exactly ${listOf([...goals].map(([name, { text }]) => `${name} ${text}`))} in the configuration, and update the lock file. If that moves another provider too, check again.`,
-  command: commands.terraform('init', '-upgrade'),
-});
+function lockStep(goals: Goals, commands: CommandLines): Step {
+  const releases = listOf([...goals].map(([name, { text }]) => `${name} ${text}`));
+  const command = commands.terraform('init', '-upgrade');
+  const text = sentences(
+    `Require exactly ${releases} in the configuration, and update the lock file.`,
+    command && 'If that moves another provider too, check again.',
+  );
+  return { when: 'before', text, command };
+}
 
 const planStep = (when: Step['when'], commands: CommandLines): Step => ({
   when,

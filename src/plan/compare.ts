@@ -40,7 +40,8 @@ function whatIsNew(old: readonly Change[], change: Change): Change | undefined {
   const had = (action: Change['action']): Change[] =>
     old.filter((other) => other.action === action && (!other.doubt || change.doubt));
   // An object that was to be replaced or destroyed anyway has nothing more to lose.
-  if (had('replace').length > 0 || had('destroy').length > 0) return undefined;
+  // A pending destroy excuses only a destroy, since it may be that of a deposed object at the same address.
+  if (had('replace').length > 0 || (change.action === 'destroy' && had('destroy').length > 0)) return undefined;
   if (change.action !== 'update') return change;
   const pending = had('update');
   if (pending.length === 0) return change;

@@ -97,6 +97,7 @@ export function closingLine(report: Report): string {
   const providers = read.flatMap(({ coverage }) => coverage.providers);
   return oneLine(
     sentences(
+      only?.error !== undefined && 'The run did not finish.',
       only?.noState
         ? `${describeTarget(only)} has no state yet. ${tally(read)} in its configuration.`
         : `${tally(read)} in ${instances} of ${only ? describeTarget(only) : count(read.length - unapplied, 'state')}.`,

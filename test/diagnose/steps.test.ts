@@ -220,3 +220,9 @@ test('a root without a state, and a search that excluded every root, say so', as
   expect(text).toMatch(/^CLEAR .* no state yet$/m);
   expect(await renderReport({ ...report, targets: [], excluded: 2 }, 'text')).toContain('Excluded: 2 folders.');
 });
+
+test('a run that stopped half way does not close with a bare "No known faults"', async () => {
+  const report = await estate({})('1.0.0');
+  const targets = [{ ...report.targets[0], error: 'the plan could not start' }];
+  expect(await renderReport({ ...report, targets }, 'text')).toContain('The run did not finish. No known faults');
+});

@@ -35,6 +35,7 @@ test('only what the bump adds to a pending change is reported', () => {
   const added = (before, after) => compare(planOf([before]), planOf([after])).changes;
   expect(added(change('update', ['x']), change('update', ['x', 'y']))).toEqual([change('update', ['y'])]);
   expect(added(change('update', ['x']), change('replace', ['x']))).toEqual([change('replace', ['x'])]);
+  expect(added(change('destroy', []), change('replace', ['x']))).toHaveLength(1);
   expect(added(change('replace', ['x']), change('replace', ['x', 'y']))).toEqual([]);
   expect(added(change('replace', ['x'], { doubt: 'Unsure.' }), change('replace', ['x']))).toHaveLength(1);
 });

@@ -124,7 +124,11 @@ test('the steps offer the rollback beside the newer release, and only after the 
     /^tfdoctor fix \S+ --provider hashicorp\/aws@5.100.0 --only aws\/newer-schema$/,
   );
   for (const report of [await check(options), await fix(options)]) {
-    expect(rollbackIn(report)).toMatchObject({ when: 'before', command });
+    expect(rollbackIn(report)).toMatchObject({
+      when: 'before',
+      command,
+      text: expect.stringContaining('skip the steps'),
+    });
   }
   expect(rollbackIn(await check({ ...options, from: ['aws@6.0.0'] })).when).toBe('after');
   expect(rollbackIn(await fix({ targets: [rootWith([server('a', 2)], []).target], providers }))).toBeUndefined();
