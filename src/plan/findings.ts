@@ -12,8 +12,10 @@ import { type Change, type Failure, withoutKeys } from './outcome';
 import { PLAN_RULES } from './rules';
 
 const MAY_HIDE = 'Replacements may hide behind this error, so run again once it is gone.';
+const FOLLOWS_ANOTHER = 'This follows from another change in the plan. Deal with that one, and this one goes too.';
 
-type Wording = Pick<Finding, 'severity' | 'message' | 'path' | 'detail' | 'providerOutput'> & { title?: string };
+type Wording = Pick<Finding, 'severity' | 'message' | 'path' | 'detail' | 'providerOutput'> &
+  Partial<Pick<Finding, 'title' | 'advice'>>;
 
 /** The examination's findings as they now stand, followed by the plan's own. */
 export function withPlanFindings(
@@ -131,6 +133,7 @@ function changeWordings(change: Change, message: string, drags: string | false):
     {
       severity: doubt ? 'info' : 'warning',
       ...(doubt && { title: `The plan may ${action} this object` }),
+      ...(isKnockOn && action !== 'destroy' && { advice: FOLLOWS_ANOTHER }),
       message: doubt ?? message,
       path: first === undefined ? [] : [first],
       detail: detail || undefined,

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changedAttributes } from '../../src/plan/attributes';
 import { compare } from '../../src/plan/compare';
+import { withPlanFindings } from '../../src/plan/findings';
 import { fillIn } from '../../src/plan/offline/fill-in';
 import { Gate } from '../../src/plan/offline/gate';
 import { UNKNOWN } from '../../src/provider/values';
@@ -112,4 +113,12 @@ test('a call that runs alone waits for those before it, and holds back those aft
     gate.together(work('d')),
   ]);
   expect(events.join(', ')).toBe('a starts, b starts, a ends, b ends, c starts, c ends, d starts, d ends');
+});
+
+test('a replacement that only follows another is not advised to use ignore_changes', () => {
+  const examination = { state: { resources: [] }, findings: [], providers: [] };
+  const adviceFor = (more) =>
+    withPlanFindings(examination, { changes: [change('replace', ['x'], more)], failures: [] })[0].finding.advice;
+  expect(adviceFor({})).toContain('ignore_changes');
+  expect(adviceFor({ isKnockOn: true })).toContain('follows from another change');
 });
