@@ -5,10 +5,10 @@ import { Releases } from '../provider/install/releases';
 import { isUnit } from '../roots/terragrunt/unit';
 import type { State } from '../state/model';
 import { DoctorError } from '../support/errors';
+import type { VariableOptions } from './copy/variables';
 import { withPlanFindings } from './findings';
 import { EXCUSES } from './offline/excuses';
 import { type Forecast, forecast, type Tools } from './offline/forecast';
-import type { VariableOptions } from './offline/invocation';
 import { wholeRoot } from './offline/not-planned';
 import { Pools } from './offline/pools';
 

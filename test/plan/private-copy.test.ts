@@ -4,8 +4,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Mender } from '../../src/plan/copy/mend';
 import { Overlay } from '../../src/plan/copy/overlay';
 import { makePrivate, showRoot } from '../../src/plan/copy/private-copy';
+import { variableArguments } from '../../src/plan/copy/variables';
 import { moduleName } from '../../src/plan/modules';
-import { environmentFor, variableArguments } from '../../src/plan/offline/invocation';
+import { environmentFor } from '../../src/plan/offline/invocation';
 import { Places } from '../../src/plan/places';
 import { parseState } from '../../src/state/parse';
 import { folder } from '../support/cli';
@@ -39,6 +40,16 @@ check "a" {
   data "terraform_remote_state" "b" { backend = "real" }
 }
 resource "a" "b" { backend = "kept" }
+data "terraform_remote_state" "escaped" {
+  _ {
+    backend = "s3"
+    config  = { bucket = "real" }
+  }
+}
+resource "a" "c" {
+  provisioner "real" { a = 1 }
+  provisioner "local-exec" { command = "kept" }
+}
 `;
 
 test.each(Object.entries(SAVED_FORMS))('a file saved as %s loses all that could reach a backend', async (_, save) => {
@@ -46,6 +57,7 @@ test.each(Object.entries(SAVED_FORMS))('a file saved as %s loses all that could 
   for (const name of ['main.tf', 'main.tofu']) {
     const lines = copy.read(name).split('\n');
     expect(lines.join()).not.toMatch(/real|s3/);
+    expect(lines.join()).toContain('provisioner "local-exec" { command = "kept" }');
     expect([lines[9], lines[19]]).toEqual(['  required_version = ">= 1"', 'resource "a" "b" { backend = "kept" }']);
   }
 });
@@ -121,8 +133,10 @@ test("Terraform gets the user's variables, and none of their credentials or argu
   const env = environmentFor(copy, { ...Object.fromEntries(secret.map((name) => [name, 'theirs'])), TF_VAR_size: '3' });
   expect(env.TF_VAR_size).toBe('3');
   expect(Object.values(env)).not.toContain('theirs');
-  expect(variableArguments(copy, root, { var: ['size=a=b', 'other=1'] })).toEqual(['-var=size=a=b']);
-  expect(() => variableArguments(copy, root, { varFile: ['absent.tfvars'] })).toThrow('absent.tfvars: no such file');
+  expect(variableArguments(copy.modules[0].files, root, { var: ['size=a=b', 'other=1'] })).toEqual(['-var=size=a=b']);
+  expect(() => variableArguments(copy.modules[0].files, root, { varFile: ['absent.tfvars'] })).toThrow(
+    'absent.tfvars: no such file',
+  );
 });
 
 test("a module's name has its version, and not the credentials of its source", () => {

@@ -1,13 +1,14 @@
 // The forecast, with the real programs and providers. Every root is planned as a fresh clone would be.
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { install, offlineEnv } from '../support/binaries';
+import { canCutNetwork } from '../../src/provider/sandbox';
+import { install, offlineEnv, terraform } from '../support/binaries';
 import { exec, folder, reportOf } from '../support/cli';
+import { standIn } from '../support/loopback';
 import { resourceOf, stateText } from '../support/states';
+import { converse } from '../support/terminal';
 
 // random 3.4.1 replaces a password that has min_upper, and a pet that has a null keeper.
 const RANDOM = ['hashicorp/random@3.1.0', 'hashicorp/random@3.4.1'];
@@ -66,15 +67,24 @@ async function forecast(root, ...args) {
 }
 
 /** Stands where a real backend or service would. */
-async function listener() {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request.url);
-    response.writeHead(404).end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
-  return { requests, url: `http://127.0.0.1:${server.address().port}` };
+async function listener(answer = () => [404]) {
+  const server = await standIn(answer);
+  onTestFinished(server.stop);
+  return server;
+}
+
+/** A module registry on loopback, which the CLI configuration names `modules.test`. It has one module, at 1.2.0. */
+async function withRegistry(env, files) {
+  const repository = folder(files);
+  await commitAll(repository);
+  const { url, requests } = await listener(({ url }) =>
+    url.pathname.endsWith('/versions')
+      ? [200, { modules: [{ versions: [{ version: '1.2.0' }] }] }]
+      : [204, '', { 'x-terraform-get': `git::file://${repository}` }],
+  );
+  const host = `host "modules.test" {\n  services = { "modules.v1" = "${url}/" }\n}\n`;
+  const settings = folder({ rc: readFileSync(env.TF_CLI_CONFIG_FILE, 'utf8') + host });
+  return { requests, env: { ...env, TF_CLI_CONFIG_FILE: join(settings, 'rc') } };
 }
 
 const stateWithOutput = (value) =>
@@ -146,6 +156,59 @@ describe.each(['terraform', 'tofu'])('with %s', (cli) => {
     expect(readdirSync(root.env.TMPDIR)).toEqual([]);
   });
 
+  test("a registry module's remote state is cut off, whether the module is installed or not", async () => {
+    const peer = await listener(() => [200, stateWithOutput('one')]);
+    const { env, requests } = await withRegistry(offlineEnv(...RANDOM), {
+      'main.tf': 'module "inner" { source = "./inner" }\n',
+      'inner/main.tf': `${PASSWORD}
+        data "terraform_remote_state" "peer" {\n backend = "http"\n config = { address = "${peer.url}" }\n}
+        resource "random_id" "a" {\n byte_length = 4\n prefix = data.terraform_remote_state.peer.outputs.name\n}`,
+    });
+    const cwd = folder({
+      'main.tf': `module "db" {\n source = "modules.test/acme/db/random"\n version = "~> 1.0"\n}
+        terraform {\n required_providers { random = { version = "3.1.0" } }\n}`,
+    });
+    await run(cli, { cwd, env }, 'init', 'apply -auto-approve');
+    for (const isInstalled of [true, false]) {
+      rmSync(join(cwd, isInstalled ? '.terraform/providers' : '.terraform'), { recursive: true });
+      const digest = digestOf(cwd);
+      requests.length = peer.requests.length = 0;
+      const { alarms, notPlanned } = await forecast({ cwd, env }, ...BUMP);
+      expect(alarms.map(({ address }) => address)).toEqual(['module.db.module.inner.random_password.db']);
+      expect([notPlanned, peer.requests, requests.length === 0]).toEqual([[], [], isInstalled]);
+      expect(digestOf(cwd)).toBe(digest);
+    }
+  });
+
+  test("--var chooses a module's source", async () => {
+    const variable = `variable "kind" {\n type = string\n default = "absent"\n ${cli === 'tofu' ? '' : 'const = true'}\n}`;
+    const cwd = folder({
+      '.terraform.lock.hcl': lockOf('random', '3.1.0'),
+      'main.tf': `${variable}\nmodule "db" { source = "./\${var.kind}" }\n`,
+      'db/main.tf': 'resource "random_pet" "a" { absent = 1 }\n',
+    });
+    const { notPlanned } = await forecast(
+      { cwd, env: offlineEnv(...RANDOM) },
+      ...BUMP,
+      '--var=kind=db',
+      '--binary',
+      cli,
+    );
+    expect(notPlanned).toMatchObject([{ addresses: ['module.db.random_pet.a'] }]);
+  });
+
+  test("a remote backend's state is read, and neither locked nor written", async () => {
+    const root = await applied({ 'main.tf': PASSWORD }, { cli });
+    const state = readFileSync(join(root.cwd, 'terraform.tfstate'));
+    rmSync(join(root.cwd, 'terraform.tfstate'));
+    const { url, requests } = await listener(() => [200, state]);
+    const backend = `backend "http" {\n address = "${url}"\n lock_address = "${url}"\n}`;
+    writeFileSync(join(root.cwd, 'backend.tf'), `terraform {\n${backend}\n}\n`);
+    const { alarms, notPlanned } = await forecast(root, ...BUMP);
+    expect([alarms.map(({ address }) => address), notPlanned]).toEqual([['random_password.db'], []]);
+    expect(requests.map(({ method }) => method)).toEqual(['GET']);
+  });
+
   test('every invalid line is given in one run, even behind another and in a downloaded module', async () => {
     const release = (name, more) =>
       `resource "helm_release" "${name}" {\n  name  = "${name}"\n  chart = "./chart"\n${more}\n}\n`;
@@ -175,6 +238,39 @@ describe.each(['terraform', 'tofu'])('with %s', (cli) => {
       /main\.tf:4 in the module .* v1\.2\.0/,
     );
   });
+});
+
+test('an encrypted state is planned', async () => {
+  const encryption = `terraform {
+    encryption {
+      key_provider "pbkdf2" "a" { passphrase = "a made-up passphrase for a test" }
+      method "aes_gcm" "a" { keys = key_provider.pbkdf2.a }
+      state {\n method = method.aes_gcm.a\n enforced = true\n}
+    }
+  }\n`;
+  const root = await applied({ 'main.tf': encryption + PASSWORD }, { cli: 'tofu' });
+  const digest = digestOf(root.top);
+  const { alarms, notPlanned } = await forecast(root, ...BUMP);
+  expect([alarms.map(({ address }) => address), notPlanned]).toEqual([['random_password.db'], []]);
+  expect([digestOf(root.top), readdirSync(root.env.TMPDIR)]).toEqual([digest, []]);
+});
+
+test.runIf(canCutNetwork())('the plan has no network, and starts no provisioner plugin', async () => {
+  const root = await applied({ 'main.tf': PASSWORD });
+  const notes = folder();
+  const script = (file, text) => writeFileSync(file, `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  const binary = join(folder(), 'terraform');
+  script(binary, `[ "$1" = plan ] && readlink /proc/self/ns/net >${notes}/network\nexec ${terraform()} "$@"`);
+  script(join(root.cwd, 'terraform-provisioner-own'), `touch ${notes}/provisioner`);
+  writeFileSync(join(root.cwd, 'more.tf'), 'resource "random_pet" "a" {\n  provisioner "own" {}\n}\n');
+  const { alarms } = await forecast(root, ...BUMP, '--binary', binary);
+  expect([alarms.length, readdirSync(notes)]).toEqual([1, ['network']]);
+  expect(readFileSync(join(notes, 'network'), 'utf8').trim()).not.toBe(readlinkSync('/proc/self/ns/net'));
+});
+
+test('a terminal shows the progress', async () => {
+  const { screen } = await converse(['check', '--forecast', ...BUMP], [], await applied({ 'main.tf': PASSWORD }));
+  expect(screen).toMatch(/Planning .* at the new versions.*random_password\.db/s);
 });
 
 test('the chosen workspace is the one that is planned', async () => {

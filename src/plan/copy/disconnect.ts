@@ -11,14 +11,20 @@ import type { Overlay } from './overlay';
 import { REMOTE_STATE, remoteStateOverride } from './remote-state';
 
 /** An escape can spell any of these words. */
-const MAY_CONNECT = /backend|cloud\b|encryption|state_store|import|terraform_remote_state|\\[uU]/;
+const MAY_CONNECT = /backend|cloud\b|encryption|state_store|import|provisioner|terraform_remote_state|\\[uU]/;
 const STATE_SETTINGS = ['backend', 'cloud', 'encryption', 'state_store'];
 const REMOTE_STATE_SETTINGS = ['backend', 'config', 'workspace'];
+/** Any other is a plugin, which Terraform starts by itself even for a plan. */
+const BUILT_IN_PROVISIONERS = ['file', 'local-exec', 'remote-exec'];
 
 function connects({ path }: Item): boolean {
   const [type = '', second = '', , fourth = ''] = path;
   if (type === 'terraform') return STATE_SETTINGS.includes(second);
   if (type === 'data') return second === REMOTE_STATE && REMOTE_STATE_SETTINGS.includes(fourth);
+  if (type === 'resource' || type === 'removed') {
+    const [block, label, deeper] = path.slice(type === 'resource' ? 3 : 1);
+    return block === 'provisioner' && label !== undefined && !deeper && !BUILT_IN_PROVISIONERS.includes(label);
+  }
   return type === 'import';
 }
 
@@ -32,9 +38,13 @@ const toLocalBackend = ({ valueStart = 0, end }: Item): TextEdit => ({ start: va
 const isCheckOfRemoteState = (item: Item, items: readonly Item[]): boolean =>
   item.path[0] === 'check' && items.some(({ path }) => path[0] === 'check' && path.includes(REMOTE_STATE));
 
+/** An argument in a block named `_` counts as one of the block around it. */
+const unescaped = (item: Item): Item =>
+  item.path[3] === '_' && item.path.length > 4 ? { ...item, path: item.path.toSpliced(3, 1) } : item;
+
 function outlineOrStop(source: Source, nameOf: (file: string) => string): Item[] {
   const items = source.failure ? undefined : outlineOf(source);
-  if (items) return items;
+  if (items) return items.map(unescaped);
   const problem = source.failure ? `cannot be read: ${source.failure}` : 'has a syntax error';
   throw new DoctorError(`${nameOf(source.file)} ${problem}, so it cannot be cut off from its backends.`);
 }

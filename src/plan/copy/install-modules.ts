@@ -34,11 +34,21 @@ export function reuseModules(original: string, copy: string): void {
     cpSync(realpathSync(from), to, { recursive: true, filter: (path) => basename(path) !== '.git' });
 }
 
-export async function getModules(overlay: Overlay, root: string, cli: UserCli, env: Environment): Promise<void> {
-  const { isOk, complaint } = await cli.run(['get', '-no-color'], {
+/** A module's source may use a variable, but only in the versions whose `get` takes variables. */
+export async function getModules(
+  overlay: Overlay,
+  root: string,
+  cli: UserCli,
+  env: Environment,
+  variables: readonly string[] = [],
+): Promise<void> {
+  const invocation = {
     cwd: root,
     env: { ...env, TF_DATA_DIR: undefined, TF_WORKSPACE: undefined, TF_ENCRYPTION: undefined },
-  });
+  };
+  const takesVariables =
+    variables.length > 0 && (await cli.run(['get', '-help'], invocation)).stdout.includes('-var-file');
+  const { isOk, complaint } = await cli.run(['get', '-no-color', ...(takesVariables ? variables : [])], invocation);
   if (!isOk) throw new DoctorError(`${cli.name} get says:\n${withoutCredentials(complaint, secretsIn(env))}`);
 
   // Terraform follows links, so the manifest may point at the user's own directories, which must not be edited.

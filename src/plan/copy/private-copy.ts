@@ -10,6 +10,7 @@ import { type InstalledModule, installedModules } from '../modules';
 import { disconnect } from './disconnect';
 import { getModules, levelsClimbed, localFolders, reuseModules } from './install-modules';
 import type { Overlay } from './overlay';
+import { type VariableOptions, variableArguments } from './variables';
 
 /** What Terraform keeps in a root for itself, and tests, whose modules it would install too. */
 export const isWorkingFile = (name: string): boolean =>
@@ -37,6 +38,7 @@ export interface PrivateCopy extends ShownRoot {
   /** What `import` blocks point at, without keys. */
   readonly imported: readonly string[];
   readonly workspace: string;
+  readonly variableArguments: readonly string[];
   /** Writes the state again, without the resources of these types. Each is `managed TYPE` or `data TYPE`. */
   writeState(withoutTypes: ReadonlySet<string>): void;
 }
@@ -58,23 +60,30 @@ export interface CopySettings {
   readonly cli: UserCli;
   /** The user's, for downloading modules. */
   readonly env: Environment;
+  readonly given?: VariableOptions;
 }
 
 export async function makePrivate(overlay: Overlay, root: ShownRoot, settings: CopySettings): Promise<PrivateCopy> {
-  const { state, workspace = 'default', cli, env } = settings;
+  const { state, workspace = 'default', cli, env, given = {} } = settings;
   const dataFolder = join(root.folder, '.terraform');
   let modules = await installedModules(root.folder, dataFolder, root.foreign);
-  if (blocksOf(modules[0]?.files ?? [], 'module', 1).length > 0) {
-    // A module's source may use a variable.
-    await getModules(overlay, root.folder, cli, { ...root.variables, ...env });
+  const rootFiles = modules[0]?.files ?? [];
+  const variables = [
+    ...(root.variableArguments ?? []),
+    ...variableArguments(rootFiles, root.originalOf(root.folder), given),
+  ];
+  // The root goes first, because `get` has the user's credentials and may ask the backend for a variable.
+  const imported = disconnect(overlay, modules.slice(0, 1), state, root.originalOf);
+  if (blocksOf(rootFiles, 'module', 1).length > 0) {
+    await getModules(overlay, root.folder, cli, { ...root.variables, ...env }, variables);
     modules = await installedModules(root.folder, dataFolder, root.foreign);
+    imported.push(...disconnect(overlay, modules.slice(1), state, root.originalOf));
   }
-  const imported = disconnect(overlay, modules, state, root.originalOf);
   const place = workspace === 'default' ? [] : ['terraform.tfstate.d', workspace];
   const writeState = (withoutTypes: ReadonlySet<string>): void =>
     overlay.write(join(root.folder, ...place, 'terraform.tfstate'), stateWithout(state, withoutTypes));
   writeState(new Set());
-  return { ...root, overlay, modules, imported, workspace, writeState };
+  return { ...root, overlay, modules, imported, workspace, variableArguments: variables, writeState };
 }
 
 function stateWithout({ bytes, resources }: State, types: ReadonlySet<string>): Buffer | string {

@@ -15,9 +15,9 @@ import type { Provider } from '../../terraform/provider-address';
 import { dataFolder, selectedWorkspace } from '../../terraform/root-layout';
 import { namesTerragrunt } from '../../terraform/terragrunt-binary';
 import { UserCli } from '../../terraform/user-cli';
+import { withoutInstalling } from '../proxy/reattach';
 import { planArguments, withoutOut } from './arguments';
 import type { LivePlanOptions } from './options';
-import { withoutInstalling } from './reattach';
 import { inPlaceOfPlan, type PlanCall } from './terragrunt';
 
 export interface PlanSite extends PlanCall {

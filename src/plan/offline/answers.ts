@@ -1,6 +1,6 @@
 // How each call of a plan is answered offline. Whatever would read from a server is answered from the state.
 import { madeUpSettings } from '../../provider/made-up/settings';
-import type { Replies } from '../../provider/messages';
+import type { Method, Replies } from '../../provider/messages';
 import type { ResourceSchema } from '../../provider/schema';
 import { decodeValue, encodeValue, UNKNOWN, type ValueObject, valueFromJson, valueToJson } from '../../provider/values';
 import { parseJson } from '../../support/json';
@@ -23,11 +23,11 @@ export function offlineAnswers(offline: OfflineProvider): Answers {
     ValidateResourceConfig: (call) => validate(offline, call, call.schemas.resource(call.request.type)),
     ValidateDataResourceConfig: (call) => validate(offline, call, call.schemas.dataSource(call.request.type)),
     ValidateEphemeralResourceConfig: (call) => validate(offline, call, call.schemas.ephemeral(call.request.type)),
-    ValidateActionConfig: 'forward',
+    ValidateActionConfig: (call) => forwardOrStop(offline, call, Buffer.from(call.request.config?.msgpack ?? [])),
     ConfigureProvider: (call) => configure(offline, call, settings),
     UpgradeResourceState: (call) => upgrade(offline, call, unreadable),
-    UpgradeResourceIdentity: 'forward',
-    MoveResourceState: 'forward',
+    UpgradeResourceIdentity: (call) => forwardOrStop(offline, call, call.request.stored.json),
+    MoveResourceState: (call) => forwardOrStop(offline, call, call.request.stored.json),
     CallFunction: 'forward',
     ReadResource: (call) => (madeUp.isRefreshPure ? refresh(offline, call) : unchanged.ReadResource(call.request)),
     PlanResourceChange: (call) => planChange(offline, call, unreadable),
@@ -71,6 +71,17 @@ async function upgrade(
   const fitted = valueFromJson(json, type) as ValueObject;
   unreadable.add(`${call.request.type} ${fitted.id}`);
   return { value: encodeValue(fitted, type), diagnostics: [noteFailure(offline, attempt, json)] };
+}
+
+/** For a call that has no stand-in reply. The provider's own words must not pass as Terraform's, since they may quote `sent`. */
+async function forwardOrStop<M extends Method>(
+  offline: OfflineProvider,
+  call: Call<M>,
+  sent: Buffer | undefined,
+): Promise<Partial<Replies[M]>> {
+  const attempt = await attemptCall(offline, call);
+  const instead = 'cause' in attempt && noteFailure(offline, attempt, [String(sent ?? '')], true);
+  return { ...attempt.reply, diagnostics: instead ? [instead] : [] } as Partial<Replies[M]>;
 }
 
 async function refresh(offline: OfflineProvider, call: Call<'ReadResource'>): Promise<Replies['ReadResource']> {

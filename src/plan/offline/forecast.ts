@@ -9,9 +9,9 @@ import { displayName, type Provider } from '../../terraform/provider-address';
 import type { Difference } from '../compare';
 import { Overlay } from '../copy/overlay';
 import { makePrivate, type PrivateCopy, showRoot } from '../copy/private-copy';
+import { type VariableOptions, variableNameOf } from '../copy/variables';
 import { cliFor } from './choose-cli';
 import { differenceOf } from './difference';
-import { type VariableOptions, variableArguments, variableNameOf } from './invocation';
 import { notPlannedOf } from './not-planned';
 import { type OfflineOutcome, planOffline } from './offline-plan';
 import type { Lease, Pools } from './pools';
@@ -45,7 +45,13 @@ export async function forecast(examination: Examination, context: ExaminationCon
     const root = isUnit(context.root)
       ? await (await import('../copy/unit')).showUnit(overlay, context.root, cli, { env, binary })
       : showRoot(overlay, context.root);
-    const copy = await makePrivate(overlay, root, { state, workspace: context.store?.workspace, cli, env });
+    const copy = await makePrivate(overlay, root, {
+      state,
+      workspace: context.store?.workspace,
+      cli,
+      env,
+      given: tools.options,
+    });
     const versions = await versionsOf(copy.modules, examination, context, tools.releases);
     const planAt = (side: 'before' | 'after'): Promise<OfflineOutcome> =>
       withLeases(versions, side, copy, context, tools, (leases) => {
@@ -57,7 +63,6 @@ export async function forecast(examination: Examination, context: ExaminationCon
           leases,
           cli: cli.path,
           env,
-          variableArguments: variableArguments(copy, context.root, tools.options),
           onProgress: (done) => onProgress?.(`${status}: ${done} of ${state.instanceCount}`),
         });
       });

@@ -1,19 +1,14 @@
 // How Terraform is run in the private copy: with the user's variables, and with nothing else of theirs.
-import { join, resolve } from 'node:path';
-import { namedBlocks } from '../../evidence/configuration/module-files';
+import { join } from 'node:path';
+import { remember } from '../../support/collections';
 import type { Environment } from '../../support/environment';
-import { readBytes } from '../../support/text';
+import { type Invocation, UserCli } from '../../terraform/user-cli';
 import type { PrivateCopy } from '../copy/private-copy';
 
 /** Version managers need theirs to find the CLI, and `pathexpand` needs the home directory. */
 const KEPT =
   /^(TF_VAR_|(TFENV|TOFUENV|TENV|ASDF)_(?!.*TOKEN)|MISE_\w*(DIR|VERSION)$|(PATH|Path|HOME|USERPROFILE|SystemRoot|TMPDIR|TEMP|TMP|XDG_DATA_HOME)$)/;
 const DISCARD_PORT = 'http://127.0.0.1:9';
-
-export interface VariableOptions {
-  readonly var?: readonly string[];
-  readonly varFile?: readonly string[];
-}
 
 export function environmentFor({ overlay, workspace, variables }: PrivateCopy, env: Environment): Environment {
   // With a CLI configuration of our own, Terraform reads neither the user's nor their stored tokens.
@@ -31,17 +26,15 @@ export function environmentFor({ overlay, workspace, variables }: PrivateCopy, e
   };
 }
 
-export const variableNameOf = (assignment: string): string => assignment.split('=', 1)[0] as string;
+const cutOff = new Map<string, Promise<string[]>>();
 
-/** One command may cover many roots, so a value is passed only to those that declare its variable. */
-export function variableArguments(
-  { modules, variableArguments: own = [] }: PrivateCopy,
-  root: string,
-  options: VariableOptions,
-): string[] {
-  const declared = namedBlocks(modules[0]?.files ?? [], 'variable', 1);
-  const files = (options.varFile ?? []).map((file) => resolve(root, file));
-  for (const file of files) readBytes(file);
-  const values = (options.var ?? []).filter((assignment) => declared.has(variableNameOf(assignment)));
-  return [...own, ...files.map((file) => `-var-file=${file}`), ...values.map((assignment) => `-var=${assignment}`)];
-}
+/**
+ * What starts the CLI without a network, where the system allows that. It still reaches us, because our sockets are
+ * files. The CLI itself is tried, since some packagings, such as a snap, may not start in a namespace.
+ */
+export const withoutNetwork = (cli: string, invocation: Invocation): Promise<string[]> =>
+  remember(cutOff, cli, async () => {
+    const unshare = process.platform === 'linux' ? UserCli.find(['unshare'], { PATH: '/usr/bin:/bin' }) : undefined;
+    const trial = await unshare?.run(['-rn', cli, '-help'], invocation);
+    return unshare && trial?.isOk ? [unshare.path, '-rn'] : [];
+  });

@@ -3,7 +3,7 @@ import type { State } from '../../state/model';
 import { unique } from '../../support/collections';
 import type { Environment } from '../../support/environment';
 import { sha256 } from '../../support/hash';
-import { isPublic, OPENTOFU_REGISTRY, type Provider, TERRAFORM_REGISTRY } from '../../terraform/provider-address';
+import type { Provider } from '../../terraform/provider-address';
 import { Mender } from '../copy/mend';
 import type { PrivateCopy } from '../copy/private-copy';
 import { wordsUsed } from '../modules';
@@ -13,10 +13,11 @@ import { nameIn } from '../own-diagnostics';
 import { Places, providerAddress } from '../places';
 import type { CallFailed } from '../proxy/crashes';
 import { type ProxiedProvider, startProxy } from '../proxy/proxy';
+import { addressesOf } from '../proxy/reattach';
 import { type CliDiagnostic, type PlanRun, runPlan, runValidate } from '../proxy/run-plan';
 import { offlineAnswers } from './answers';
 import { EXCUSES } from './excuses';
-import { environmentFor } from './invocation';
+import { environmentFor, withoutNetwork } from './invocation';
 import type { Lease } from './pools';
 import { StoredObjects } from './stored';
 
@@ -29,7 +30,6 @@ export interface OfflinePlanSettings {
   readonly state: State;
   readonly leases: ReadonlyMap<Provider, Lease>;
   readonly cli: string;
-  readonly variableArguments: readonly string[];
   /** The user's. */
   readonly env: Environment;
   readonly onProgress?: (refreshedCount: number) => void;
@@ -87,20 +87,21 @@ async function runThroughProxy(
   const proxied = [...leases].map(([provider, { pool, standIn, settings: seen }]): ProxiedProvider => {
     const stored = new StoredObjects(state, provider);
     const onConfigure = (config: Uint8Array): void => void seen.add(sha256(Buffer.from(config)));
-    const hosts = isPublic(provider) ? [TERRAFORM_REGISTRY, OPENTOFU_REGISTRY] : [provider.host];
     return {
-      addresses: hosts.map((host) => `${host}/${provider.source}`),
+      addresses: addressesOf(provider),
       pool,
       isUsed: (type) => words.has(type),
       isProviderBlockOptional: true,
       answers: offlineAnswers({ provider, standIn, stored, observer, env, onConfigure }),
     };
   });
+  const plain = { cwd: copy.folder, env: environmentFor(copy, env) };
+  const wrapper = await withoutNetwork(cli, plain);
   const proxy = await startProxy(proxied);
   try {
-    const invocation = { cli, cwd: copy.folder, env: { ...environmentFor(copy, env), ...proxy.env } };
+    const invocation = { cli, wrapper, cwd: plain.cwd, env: { ...plain.env, ...proxy.env } };
     if (onlyValidates) return await runValidate(invocation);
-    return await runPlan({ ...invocation, args: ['-lock=false', ...settings.variableArguments], onProgress });
+    return await runPlan({ ...invocation, args: ['-lock=false', ...copy.variableArguments], onProgress });
   } finally {
     proxy.close();
   }
@@ -123,7 +124,8 @@ function withExcuses(outcome: PlanOutcome, own: readonly CliDiagnostic[]): PlanO
   const excuses = new Map<string, Excuse>(
     own.flatMap(({ severity, summary, detail }) => {
       const isUnread = summary === 'Unable to find remote state';
-      const isNull = severity === 'error' && /\bnull\b/.test(`${summary} ${detail}`);
+      // The provider hashicorp/null is no null value.
+      const isNull = severity === 'error' && /(?<![\w/])null\b/.test(`${summary} ${detail}`);
       return isUnread || isNull
         ? [[`${summary}: ${detail}`, isUnread ? EXCUSES.unreadData : EXCUSES.nullValue] as const]
         : [];

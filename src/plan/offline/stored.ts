@@ -19,6 +19,7 @@ const SAMPLE_SIZE = 200;
 export class StoredObjects {
   private readonly byType: Map<string, Instance[]>;
   private readonly absent = new Map<string, Set<string>>();
+  private readonly resultsByType = new Map<string, ValueObject[]>();
   private readonly byId = new Map<string, Map<Json | undefined, Instance[]>>();
 
   constructor(
@@ -49,10 +50,15 @@ export class StoredObjects {
 
   /** The distinct stored results of a data source that hold all that the configuration sets. */
   results(type: string, schema: ResourceSchema, config: ValueObject): ValueObject[] {
-    return this.of('data', type)
-      .map((instance) => valueFromJson(instance.attributes(), schema.type) as ValueObject)
-      .filter((result) => holds(result, config))
-      .filter((result, index, all) => all.findIndex((other) => isSameValue(other, result, schema.type)) === index);
+    const all = remember(this.resultsByType, type, () =>
+      this.of('data', type).map((instance) => valueFromJson(instance.attributes(), schema.type) as ValueObject),
+    );
+    const asked = Object.entries(config).filter(([, value]) => value !== null);
+    return all
+      .filter((result) => asked.every(([name, value]) => holds(result[name], value)))
+      .filter(
+        (result, index, fitting) => fitting.findIndex((other) => isSameValue(other, result, schema.type)) === index,
+      );
   }
 
   /** The usual value of a setting that objects repeat, such as `region`. */

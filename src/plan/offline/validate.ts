@@ -47,7 +47,9 @@ export async function validate<M extends Validation>(
       (word) => call.schemas.resource(word) ?? call.schemas.dataSource(word),
     );
     const sent = { ...config, ...Object.fromEntries(types.map((type) => [type, null])) };
-    const summary = (cause.detail || cause.summary).replace(/[`"']([\w.]+)[`"']/g, '$1');
+    const summary = (cause.detail || cause.summary)
+      .replace(/^\W*(note|warning|deprecated)\W*:\s*/i, '')
+      .replace(/[`"']([\w.]+)[`"']/g, '$1');
     return observer.failure(
       { ...describeFailure({ ...cause, summary }, sent), ...where, kind: 'deprecated' },
       cause.path,

@@ -10,6 +10,8 @@ import { causeOf, DoctorError } from '../../support/errors';
 export interface CliInvocation {
   /** The path of the executable. */
   readonly cli: string;
+  /** A command that the CLI's own is appended to. It must become the CLI, so that signals reach that. */
+  readonly wrapper?: readonly string[];
   readonly cwd: string;
   /** All of it. */
   readonly env: Environment;
@@ -19,14 +21,15 @@ export interface CliInvocation {
 
 /** `complaint` is its standard error. */
 export async function runCli(
-  { cli, cwd, env, signal }: CliInvocation,
+  { cli, wrapper = [], cwd, env, signal }: CliInvocation,
   args: readonly string[],
   onLine: (line: string) => void,
 ): Promise<{ isOk: boolean; complaint: string }> {
   // A second interrupt makes it exit without unlocking. In its own process group it gets ours, and not the terminal's.
   // On Windows it can only get the console's, because any signal from us would kill it.
   const isWindows = process.platform === 'win32';
-  const child = spawn(cli, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'], detached: !isWindows });
+  const [program = cli, ...words] = [...wrapper, cli, ...args];
+  const child = spawn(program, words, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'], detached: !isWindows });
   const interrupt = cleanUpOnce(() => void (isWindows || child.kill('SIGINT')));
   signal?.addEventListener('abort', interrupt);
   createInterface(child.stdout).on('line', onLine);
