@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { terraform, tofu } from '../../test/support/binaries';
 import { type Race, type Runner, tfdoctor } from './race';
@@ -39,8 +39,9 @@ const library =
   (cwd) => {
     const options = { targets: [STATE], providers: writeBareState(cwd, 'mixed', size).versions };
     const script = `require(${JSON.stringify(resolve('dist/index.js'))}).check(${JSON.stringify(options)})`;
+    writeFileSync(join(cwd, 'program.cjs'), script);
     return {
-      ours: { line: [process.execPath, '-e', script] },
+      ours: { line: [process.execPath, 'program.cjs'] },
       peers: { 'terraform state list': list(terraform()) },
       rounds: ROUNDS[size],
     };
@@ -118,25 +119,6 @@ const log: Job = (cwd) => {
   return { ours: tfdoctor('explain', 'plan.log'), peers: {}, rounds: 3 };
 };
 
-const fleet: Job = (cwd) => {
-  const { versions } = writeBareState(cwd, 'mixed', '100 KB');
-  for (const root of many(1000, (index) => join(cwd, 'roots', `r${index}`))) {
-    mkdirSync(root, { recursive: true });
-    writeFileSync(join(root, 'main.tf'), 'resource "aws_vpc" "network" {\n  cidr_block = "10.0.0.0/16"\n}\n');
-    writeFileSync(
-      join(root, '.terraform.lock.hcl'),
-      lockFileOf(Object.fromEntries(versions.map((version) => version.split('@')))),
-    );
-    copyFileSync(join(cwd, STATE), join(root, STATE));
-  }
-  const each = `for root in roots/*; do "${terraform()}" state list -state="$root/${STATE}" || exit; done`;
-  return {
-    ours: tfdoctor('check', '--recursive', 'roots'),
-    peers: { 'terraform state list on each': { line: ['sh', '-c', each] } },
-    rounds: 1,
-  };
-};
-
 const sizes = Object.keys(SIZES) as Size[];
 const otherShapes = Object.keys(SHAPES).slice(1) as ShapeName[];
 
@@ -149,7 +131,6 @@ export const STATE_JOBS: [name: string, job: Job][] = [
   ]),
   ['check, 100 MB, all broken, as json', check('all broken', '100 MB', '--format=json')],
   ...(['100 KB', '100 MB'] as const).map((size): [string, Job] => [`library check(), ${size}`, library(size)]),
-  ['check, 1,000 roots of 100 KB', fleet],
   ['check, a 70 MB plan', withEvidence('--plan', plan)],
   ['check, a 30 MB inventory', withEvidence('--inventory', inventory)],
   ['explain, a 10 MB log', log],

@@ -16,9 +16,10 @@ export function writeSchemaTables(): void {
       ? readJson(`src/checkers/schemas/changes/${provider}.json`)
       : { newest: '', types: {} };
     const removals = removalsOf(provider, samples, guide);
+    const lines = Object.entries(historiesOf(samples, changes, removals)).map((entry) => entry.join(': '));
     const table: SchemaTable = {
       releases: samples.releases,
-      histories: historiesOf(samples, changes, removals),
+      histories: `\n${lines.join('\n')}\n`,
       removals,
     };
     writeFileSync(`dist/schemas/${provider}.json`, JSON.stringify(table));

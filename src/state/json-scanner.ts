@@ -1,4 +1,5 @@
 // Validates JSON where it lies, without building values or decoding it. This loop is most of the time of a check.
+import { endOfContainer } from './warm-up';
 
 /** Byte offsets; `end` is exclusive. */
 export interface Span {
@@ -49,6 +50,8 @@ export class JsonScanner {
   constructor(
     readonly bytes: Buffer,
     start = 0,
+    /** The bytes as Latin-1, if they are known to be valid JSON. */
+    private readonly validText?: string,
   ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.at = skipSpace(bytes, this.view, start);
@@ -96,8 +99,14 @@ export class JsonScanner {
   }
 
   skipValue(): void {
-    const { bytes, view, at } = this;
-    this.moveTo(bytes[at] === QUOTE ? skipString(bytes, view, at) : skipValue(bytes, view, at));
+    this.moveTo(this.endOfValue(this.at));
+  }
+
+  endOfValue(at: number): number {
+    const { bytes, view, validText } = this;
+    if (bytes[at] === QUOTE) return skipString(bytes, view, at);
+    const isPaired = validText !== undefined && (bytes[at] === OPEN_OBJECT || bytes[at] === OPEN_ARRAY);
+    return (isPaired && endOfContainer(validText, at, MAX_DEPTH)) || skipValue(bytes, view, at);
   }
 
   takeValue(): Span {
@@ -126,17 +135,18 @@ export class JsonScanner {
 
 /** In JSON that is known to be valid: the value of a member whose key `isWanted`, given with its quotes. */
 export function findMember(
-  { bytes, view }: JsonScanner,
+  json: JsonScanner,
   object: number,
   shortest: number,
   isWanted: (start: number, end: number) => boolean,
   which: 'first' | 'last',
 ): Span | undefined {
+  const { bytes, view } = json;
   let found: Span | undefined;
   for (let at = skipSpace(bytes, view, object + 1); bytes[at] === QUOTE; ) {
     const keyEnd = skipString(bytes, view, at);
     const start = skipSpace(bytes, view, skipSpace(bytes, view, keyEnd) + 1);
-    const end = bytes[start] === QUOTE ? skipString(bytes, view, start) : skipValue(bytes, view, start);
+    const end = json.endOfValue(start);
     if (keyEnd - at - 2 >= shortest && isWanted(at, keyEnd)) found = { start, end };
     if (found && which === 'first') break;
     at = skipSpace(bytes, view, end);

@@ -6,6 +6,7 @@ import { type Field, FieldSet, FOREIGN_FIELDS, type TopFields } from './fields';
 import { COLON, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { type Flaw, Instance, Resource } from './model';
 import { ValueCache } from './value-cache';
+import { textOfFirstSmall } from './warm-up';
 
 const MAX_UNSIGNED = 2n ** 64n - 1n;
 
@@ -30,7 +31,7 @@ export class StateReader {
     bytes: Buffer,
     private readonly earlier: EarlierReading | undefined,
   ) {
-    this.json = new JsonScanner(bytes);
+    this.json = new JsonScanner(bytes, 0, textOfFirstSmall(bytes));
     this.cache = new ValueCache(this.json);
     this.lists = new ValueCache(this.json, (list) => this.shareNames(list));
   }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JsonScanner, JsonSyntaxError } from '../../src/state/json-scanner';
+import { JsonScanner, JsonSyntaxError, MAX_DEPTH } from '../../src/state/json-scanner';
 import { childrenOf, parseSpan } from '../../src/state/json-spans';
 import { parseJson } from '../../src/support/json';
 import { holds } from '../support/properties';
@@ -18,7 +18,7 @@ function accepts(text) {
 }
 
 const documents = fc
-  .tuple(fc.jsonValue({ stringUnit: 'binary' }), fc.constantFrom('', ' ', '    ', '\t', '\r\n'))
+  .tuple(fc.jsonValue({ stringUnit: 'binary' }), fc.constantFrom('', ' ', '    ', '\t', '\r\n', ' '.repeat(9)))
   .map(([value, indent]) => JSON.stringify(value, null, indent));
 
 test('the scanner agrees with JSON.parse on damaged documents', () => {
@@ -49,4 +49,24 @@ test('spans hold the values that JSON.parse finds', () => {
       expect(children).toEqual(typeof value === 'object' && value ? Object.entries(value) : []);
     }),
   );
+});
+
+test('pairing the brackets of valid text ends a value where the byte scanner does', () => {
+  const strings = fc.string({ unit: fc.constantFrom(...'{}[]"\\\n\u2028\x85é') });
+  const tricky = fc.dictionary(strings, fc.array(strings)).map((value) => JSON.stringify(value));
+  holds(
+    fc.property(fc.oneof(documents, tricky), (text) => {
+      const bytes = Buffer.from(`[${text},{"after":[]}]`);
+      expect(new JsonScanner(bytes, 0, bytes.toString('latin1')).endOfValue(1)).toBe(1 + Buffer.byteLength(text));
+    }),
+  );
+});
+
+test.each([false, true])('the limit of depth is the same when the text is known to be valid: %s', (isKnown) => {
+  const endAtDepth = (depth) => {
+    const text = `${'['.repeat(depth)}${']'.repeat(depth)}`;
+    return new JsonScanner(Buffer.from(text), 0, isKnown ? text : undefined).endOfValue(0);
+  };
+  expect(endAtDepth(MAX_DEPTH)).toBe(2 * MAX_DEPTH);
+  expect(() => endAtDepth(MAX_DEPTH + 1)).toThrow(JsonSyntaxError);
 });

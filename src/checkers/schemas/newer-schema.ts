@@ -39,8 +39,11 @@ export const newerSchemaRule = (type: string, source: string, table: SchemaTable
   },
 });
 
-const historyOf = ({ histories }: SchemaTable, type: string): Observation[] =>
-  Object.hasOwn(histories, type) ? parseHistory(histories[type]) : [];
+function historyOf({ histories }: SchemaTable, type: string): Observation[] {
+  const heading = `\n${type}: `;
+  const start = histories.indexOf(heading) + heading.length;
+  return start < heading.length ? [] : parseHistory(histories.slice(start, histories.indexOf('\n', start)));
+}
 
 function draftOf(history: readonly Observation[], stored: number, version: Version): FindingDraft | undefined {
   const highest = highestAt(history, version);

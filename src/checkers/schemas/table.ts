@@ -17,7 +17,7 @@ export interface Removal extends VersionRange {
 export interface SchemaTable {
   /** The releases whose builds were sampled. */
   readonly releases: readonly string[];
-  /** For each type, in the form that history.ts reads. */
-  readonly histories: Readonly<Record<string, string>>;
+  /** A line for each type: its name, and its history as history.ts reads it. A thousand keys would be slow to load. */
+  readonly histories: string;
   readonly removals: Readonly<Record<string, Removal>>;
 }
