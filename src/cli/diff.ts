@@ -18,10 +18,10 @@ const EXAMPLES = [
 export function defineDiff(command: Command): void {
   command
     .argument('<old>', "a state file, a root module's directory, version:ID, or - for standard input")
-    .argument('[new]', 'likewise (default: .)')
-    .option('--state <target>', 'the root whose versions or backups are named (default: the one compared, or .)')
-    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
-    .addHelpText('after', '\nExit status: 0 they hold the same, 2 they differ, 1 could not run.');
+    .argument('[new]', 'the state to compare it with, in the same forms (default: .)')
+    .option('--state <target>', 'the root that a version:ID or a backup belongs to (default: the one compared, or .)')
+    .addOption(new Option('--format <name>', 'the format to print').choices(['text', 'json']).default('text'))
+    .addHelpText('after', '\nExit status: 0 the states are the same, 2 they differ, 1 could not run.');
   withExamples(command, EXAMPLES);
   withAccessFlags(command).action(async (old: string, newer: string | undefined, flags: DiffFlags) => {
     const options = { ...flags, old, new: newer, target: flags.state, input: readInput, onRead: tuneEngineFor };

@@ -6,21 +6,18 @@ import { decodeText, readText } from '../support/text';
 import { complain, lookOf, print, readInput } from './console';
 import { withExamples } from './examples';
 import { withAccessFlags } from './flags/access';
-import { repeatable } from './flags/values';
+import { withEvidenceFlags, withRuleFlags } from './flags/shared';
 
 type ExplainFlags = Omit<ExplainOptions, 'log'> & { readonly format: 'text' | 'json'; readonly inventory?: string[] };
 
 export function defineExplain(command: Command): void {
+  command.addHelpText('after', '\nExit status: 0 no rule matches, 2 a rule matches, 1 could not run.');
   withExamples(command, ['tfdoctor explain plan.log --state .', 'terraform plan 2>&1 | tfdoctor explain -']);
   command
     .argument('<log>', 'a crash or error log, or - for standard input')
-    .option('--state <target>', "a state file or a root module's directory, to name the guilty instances")
-    .option('--plan <file>', 'output of terraform show -json PLAN')
-    .option('--inventory <file>', 'what exists live; repeatable', repeatable)
-    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
-    .option('--config <file>', 'default: the nearest .tfdoctor.yaml')
-    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'));
-  withAccessFlags(command).action(async (file: string, flags: ExplainFlags) => {
+    .option('--state <target>', 'look for the guilty instances in this state file or root module')
+    .addOption(new Option('--format <name>', 'the format to print').choices(['text', 'json']).default('text'));
+  withAccessFlags(withRuleFlags(withEvidenceFlags(command))).action(async (file: string, flags: ExplainFlags) => {
     if (file === '-' && flags.state === '-')
       throw new DoctorError('the log and the state cannot both come from standard input.');
     const piped = file === '-' ? await readInput() : undefined;

@@ -22,10 +22,10 @@ export function defineFix(command: Command): void {
     .option('--yes', 'apply the safe patches without asking')
     .option('--unsafe', 'with --yes, apply the unsafe ones too')
     .option('--dry-run', 'show the patches and write nothing')
-    .option('--only <rule>', 'patch only for this rule; repeatable', repeatable)
+    .option('--only <rule>', "apply only this rule's patches; repeatable", repeatable)
     .option(
       '--via <source@version>',
-      "repair with a skipped release's own upgrader; implies --replay; repeatable",
+      "repair by running this skipped release's state upgrade; implies --replay; repeatable",
       repeatable,
     )
     .addOption(new Option('--write-to <file>', 'save the repaired state as a new file instead').conflicts('dryRun'));

@@ -20,7 +20,10 @@ const COMMANDS: Record<string, [description: string, load: () => Promise<Definit
   edit: ['Change the stored values of one resource, with a backup.', async () => (await import('./edit')).defineEdit],
   diff: ['Compare two states by address. Never writes.', async () => (await import('./diff')).defineDiff],
   restore: ['Undo a repair, or bring back an earlier version.', async () => (await import('./restore')).defineRestore],
-  explain: ['Say what a crash or error log is about.', async () => (await import('./explain')).defineExplain],
+  explain: [
+    'Explain the log of a failed run, and give the next step.',
+    async () => (await import('./explain')).defineExplain,
+  ],
   report: ['Merge JSON reports into any format.', async () => (await import('./report')).defineReport],
   rules: ['List the rules, show one, or write your own.', async () => (await import('./rules')).defineRules],
   completion: [
@@ -29,11 +32,18 @@ const COMMANDS: Record<string, [description: string, load: () => Promise<Definit
   ],
 };
 
+const CLOSING_HELP = `
+To start, run this in a root module:
+  tfdoctor check --provider aws@6 --forecast  # what would this bump break?
+
+Exit status: 0 nothing found, 2 findings, 1 could not run.`;
+
 async function main(): Promise<void> {
   const program = new Command('tfdoctor')
     .description('Finds what a provider bump will break in a Terraform or OpenTofu root, and repairs the state.')
     .version(version)
-    .addHelpText('after', '\nExit status: 0 nothing found, 2 findings, 1 could not run.');
+    .showHelpAfterError('Add --help to see the arguments and options.')
+    .addHelpText('after', CLOSING_HELP);
   const words = process.argv.slice(2, 4);
   for (const [name, [description, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(description);

@@ -11,7 +11,8 @@ import { scaffoldRule } from '../rules/scaffold';
 import { DoctorError } from '../support/errors';
 import { oneLine, shellWord } from '../support/quote';
 import { lookOf, print } from './console';
-import { repeatable } from './flags/values';
+import { withExamples } from './examples';
+import { withRuleFlags } from './flags/shared';
 
 interface RulesFlags {
   readonly rules?: string[];
@@ -23,26 +24,21 @@ interface RulesFlags {
   readonly fixtures?: string;
 }
 
-const EXAMPLES = `
-Examples:
-  tfdoctor rules                                        List every rule.
-  tfdoctor rules aws                                    List the rules for one provider.
-  tfdoctor rules helm/release-v0                        Show a rule's cause, cure and evidence.
-  tfdoctor rules --new acme/null-size --rules my-rules  Start a rule of your own.
-  tfdoctor rules --test --rules my-rules                Test your rules against their fixtures.`;
+const EXAMPLES = [
+  'tfdoctor rules aws                                    # lists the rules for one provider',
+  'tfdoctor rules helm/release-v0                        # shows the cause, the cure and the evidence',
+  'tfdoctor rules --new acme/null-size --rules my-rules  # starts a rule of your own',
+];
 
 export function defineRules(command: Command): void {
-  command
+  withRuleFlags(withExamples(command, EXAMPLES))
     .argument('[id]', "a rule's id, or a provider's type for all of its rules")
-    .option('--rules <dir>', 'a folder of your own rules; repeatable', repeatable)
-    .option('--config <file>', 'the config file whose rules to add (default: the nearest .tfdoctor.yaml)')
-    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .addOption(new Option('--format <name>', 'the format to print').choices(['text', 'json']).default('text'))
     .optionsGroup('Writing rules:')
     .addOption(new Option('--new', 'write a rule with this id, and its fixtures, into --rules').conflicts('test'))
     .option('--test', 'run the rules against their fixtures')
     .option('--update', "with --test, write each patch's result as repaired.tfstate")
     .option('--fixtures <dir>', 'where the fixtures are (default: fixtures/ in the first folder of rules)')
-    .addHelpText('after', EXAMPLES)
     .action(rules);
 }
 
@@ -62,7 +58,10 @@ async function rules(id: string | undefined, flags: RulesFlags): Promise<void> {
   const isChosen = (rule: RuleInfo): boolean => !id || rule.id === id || rule.id.startsWith(`${id}/`);
   const chosen = [...all, ...(flags.test ? [] : DEPTH_RULES)].filter(isChosen);
   if (flags.test && !fixtures) throw new DoctorError('--test needs --rules DIR.');
-  if (chosen.length === 0) throw new DoctorError(id ? `there is no rule ${id}.` : `there are no rules in ${folder}.`);
+  if (chosen.length === 0)
+    throw new DoctorError(
+      id ? `there is no rule ${id}. \`tfdoctor rules\` lists them all.` : `there are no rules in ${folder}.`,
+    );
   if (flags.test && fixtures) return test(all.filter(isChosen), fixtures, catalogue, flags.update);
   if (flags.format === 'json') return print(`${JSON.stringify({ rules: chosen }, null, 2)}\n`);
   const exact = chosen.find((rule) => rule.id === id);

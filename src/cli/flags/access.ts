@@ -4,17 +4,18 @@ import { parseSeconds, repeatable } from './values';
 export const withAccessFlags = (command: Command): Command =>
   command
     .optionsGroup('Finding the state:')
-    .option('--root <dir>', 'where the lock file and configuration of a file or - are')
-    .option('--workspace <name>', 'default: the selected one')
-    .option('--allow-new-workspace', 'a workspace that does not exist has no state yet, and is no error')
-    .option('--binary <name>', 'terraform, tofu or terragrunt; default: what the root implies')
-    .option('--init', 'go by the configuration, whatever an earlier init chose')
-    .option('--backend-config <setting>', 'as for terraform init; repeatable', repeatable)
-    .option('--var <name=value>', "as for Terraform's -var; repeatable", repeatable)
-    .option('--var-file <file>', "as for Terraform's -var-file; repeatable", repeatable);
+    .option('--root <dir>', 'the root module that a state file or standard input belongs to')
+    .option('--workspace <name>', 'the workspace to read (default: the selected one)')
+    .option('--allow-new-workspace', 'treat a workspace that does not exist as having no state yet')
+    .option('--binary <name>', 'run terraform, tofu or terragrunt (default: the one that the root uses)')
+    .option('--init', 'set up the backend from the configuration, and ignore an earlier init')
+    .option('--backend-config <setting>', 'a backend setting as NAME=VALUE, or a file of them; repeatable', repeatable)
+    .optionsGroup('Input variables:')
+    .option('--var <name=value>', 'set an input variable; repeatable', repeatable)
+    .option('--var-file <file>', 'set input variables from a file; repeatable', repeatable);
 
 export const withWriteFlags = (command: Command): Command =>
   command
-    .option('--lock-timeout <duration>', 'how long to wait for a held lock', parseSeconds)
-    .option('--allow-unguarded-write', 'write even if the state must be encoded again, or has no lock')
-    .option('--backup-dir <dir>', 'where backups go');
+    .option('--lock-timeout <duration>', 'wait this long for a locked state, such as 5m', parseSeconds)
+    .option('--allow-unguarded-write', 'write even if the backend has no lock, or Terraform must rewrite the state')
+    .option('--backup-dir <dir>', 'keep the backups in this directory');

@@ -10,12 +10,13 @@ function parseShard(value: string): Shard {
 
 export const withSelectionFlags = (command: Command): Command =>
   command
-    .addOption(new Option('--all-workspaces', 'every workspace of each root').conflicts('workspace'))
-    .option('--recursive', 'every root module under the targets')
-    .option('--exclude <glob>', 'directories to leave out, or with "!" to bring back; repeatable', repeatable)
+    .optionsGroup('Working on many roots:')
+    .addOption(new Option('--all-workspaces', 'include every workspace of each root').conflicts('workspace'))
+    .option('--recursive', 'find every root module under the targets')
+    .option('--exclude <glob>', 'leave out these directories; a leading "!" brings them back; repeatable', repeatable)
     .option(
       '--changed-since <revision>',
-      'the roots whose provider versions changed since then, and only what that brings',
+      'take only the roots with a provider bump since this git revision, and report only new findings',
     )
-    .option('--shard <i/n>', 'this share of the roots, such as 2/4', parseShard)
-    .option('--concurrency <n>', 'roots to work on at once (default: 8)', parsePositive);
+    .option('--shard <i/n>', 'take only this share of the roots, such as 2/4', parseShard)
+    .option('--concurrency <n>', 'work on this many roots at once (default: 8)', parsePositive);

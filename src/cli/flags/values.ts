@@ -1,4 +1,4 @@
-// Parsers of options' values.
+// Parsers for the values of options.
 import { InvalidArgumentError } from 'commander';
 
 export const repeatable = (value: string, previous: string[] = []): string[] => [...previous, value];

@@ -33,13 +33,13 @@ export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }:
   if (mocked.length > 0) {
     whole.push({
       reason: `Terragrunt gives only a mock for the ${variables(mocked)}`,
-      remedy: 'Give the real values with --var or --var-file.',
+      remedy: 'Replace the mocked variables with real values, using --var or --var-file, and check again.',
     });
   }
   if (unsetVariables.length > 0) {
     whole.push({
       reason: `no value is set for the ${variables(unsetVariables)}, so the configuration was only validated`,
-      remedy: 'Give the values with --var, --var-file or TF_VAR_NAME.',
+      remedy: 'Set the variables that have no value, using --var, --var-file or TF_VAR_NAME, and check again.',
     });
   } else {
     const named = new Set([...skipped, ...failures].flatMap(({ address }) => address));
@@ -61,6 +61,7 @@ function failedAnyway({ address, title, location }: Failure): Skipped {
   return {
     address,
     reason: `the plan fails without the bump too (${title}${where})`,
-    remedy: 'If a real plan fails too, mend that first. If not, run `tfdoctor plan` with credentials.',
+    remedy:
+      'The forecast fails at the old version too. If a real plan also fails, mend that first. If not, run `tfdoctor plan`.',
   };
 }
