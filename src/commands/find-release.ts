@@ -20,6 +20,7 @@ export async function findReleases(
   suppress: Suppressor,
 ): Promise<ReleaseSearch[]> {
   const searches: ReleaseSearch[] = [];
+  const knownFaults = new Set(faultsIn(examination, suppress));
   for (const { provider, judged } of examination.providers) {
     // No release of a provider cures a fault of the state file itself.
     const hasFinding = ({ findings }: Examination, severity: Severity): boolean =>
@@ -40,7 +41,9 @@ export async function findReleases(
       const result = await examiner.examine(examination.state, there, (inUse) =>
         isSameProvider(inUse.provider, provider),
       );
-      if (hasFinding(result, 'warning')) return 'failing';
+      // A release can also break an output, or replace an object of another provider.
+      const isWorse = faultsIn(result, suppress).some((fault) => !knownFaults.has(fault));
+      if (isWorse || hasFinding(result, 'warning')) return 'failing';
       const leftOutBefore = new Set(leftOut(examination));
       return result.error || leftOut(result).some((part) => !leftOutBefore.has(part)) ? 'unknown' : 'clear';
     };
@@ -77,6 +80,11 @@ async function search(
     return { ...resultOf(undefined, false), error: error.message };
   }
 }
+
+const faultsIn = ({ findings }: Examination, suppress: Suppressor): string[] =>
+  findings
+    .filter(({ finding, rule }) => rule.kind === 'plan' && isAtLeast(finding.severity, 'warning') && !suppress(finding))
+    .map(({ finding }) => `${finding.rule} ${finding.address}`);
 
 /** What an examination could not look at. A release that hides more than the one judged is not known to be clear. */
 const leftOut = ({ providers, notPlanned = [] }: Examination): string[] => [

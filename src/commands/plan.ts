@@ -21,6 +21,10 @@ export async function plan({ root = '.', ...options }: PlanOptions = {}): Promis
   if (crashReport && orElse([], () => readdirSync(crashReport)).length > 0) {
     throw new DoctorError(`${crashReport} is not empty. Name a new directory for the crash report.`);
   }
-  const { Planner } = await import('../plan/live/planner');
-  return checkAt([new Planner({ ...options, env: accessOf(options).env })], { ...options, targets: [root] });
+  const [{ Planner }, { allVariables }] = await Promise.all([
+    import('../plan/live/planner'),
+    import('../plan/live/arguments'),
+  ]);
+  const planner = new Planner({ ...options, env: accessOf(options).env });
+  return checkAt([planner], { ...options, ...allVariables(options), targets: [root] });
 }

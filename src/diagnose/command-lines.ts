@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { LockedProvider } from '../evidence/evidence';
 import type { Target } from '../roots/target';
+import type { Store } from '../store/store';
 import { shellWord } from '../support/quote';
 import { OPENTOFU_REGISTRY } from '../terraform/provider-address';
 
@@ -54,25 +55,23 @@ const settingWord = (setting: string): string =>
 const wordsOf = (values: string | false | readonly string[] | undefined): string[] =>
   [values || []].flat().map(shellWord);
 
-export function commandLinesFor(
-  { root, store, isOneOfSeveral }: Target,
-  lockFile: readonly LockedProvider[] | undefined,
-  options: CarriedOptions,
-): CommandLines {
-  // Where there is a choice, even "default" is named: whoever pastes the command may have selected another.
-  const hasChoice = isOneOfSeveral || store.otherWorkspaces?.length;
-  const workspace = store.workspace !== 'default' || hasChoice ? store.workspace : undefined;
-  const settings = (options.backendConfig ?? []).map(settingWord);
-  const variables = (options.var ?? []).map((assignment) => fromShellVariable('TF_VAR_', assignment));
-  const variableFiles = wordsOf(options.varFile);
-  const carried = [
+/** Where there is a choice, even "default" is named: whoever pastes the command may have selected another. */
+const workspaceOf = ({ workspace, otherWorkspaces }: Store, isOneOfSeveral = false): string | undefined =>
+  workspace !== 'default' || isOneOfSeveral || otherWorkspaces?.length ? workspace : undefined;
+
+const variableWords = (options: CarriedOptions): string[] =>
+  (options.var ?? []).map((assignment) => fromShellVariable('TF_VAR_', assignment));
+
+/** The options that make another tfdoctor command reach the same state, quoted for the shell. */
+export function carriedFlags(store: Store, options: CarriedOptions, isOneOfSeveral = false): string[] {
+  return [
     ...Object.entries({
-      '--workspace': wordsOf(workspace),
+      '--workspace': wordsOf(workspaceOf(store, isOneOfSeveral)),
       '--root': wordsOf(options.root),
       '--binary': wordsOf(options.binary),
-      '--backend-config': settings,
-      '--var-file': variableFiles,
-      '--var': variables,
+      '--backend-config': (options.backendConfig ?? []).map(settingWord),
+      '--var-file': wordsOf(options.varFile),
+      '--var': variableWords(options),
       '--config': wordsOf(options.config),
       '--rules': wordsOf(options.rules),
       '--plan': wordsOf(options.plan),
@@ -83,11 +82,20 @@ export function commandLinesFor(
     ...(options.init ? ['--init'] : []),
     ...(options.allowNewWorkspace ? ['--allow-new-workspace'] : []),
   ];
+}
+
+export function commandLinesFor(
+  { root, store, isOneOfSeveral }: Target,
+  lockFile: readonly LockedProvider[] | undefined,
+  options: CarriedOptions,
+): CommandLines {
+  const workspace = workspaceOf(store, isOneOfSeveral);
+  const carried = carriedFlags(store, options, isOneOfSeveral);
   const variableFlags = [
-    ...variableFiles.map((word) => `-var-file=${word}`),
-    ...variables.map((word) => `-var=${word}`),
+    ...wordsOf(options.varFile).map((word) => `-var-file=${word}`),
+    ...variableWords(options).map((word) => `-var=${word}`),
   ];
-  const backendFlags = settings.map((word) => `-backend-config=${word}`);
+  const backendFlags = (options.backendConfig ?? []).map((setting) => `-backend-config=${settingWord(setting)}`);
   // A patch that came from --via is offered again only with it.
   const viaFor = (command: string, args: string[]): string[] =>
     command === 'fix' && !args.includes('--via') ? (options.via ?? []).flatMap((release) => ['--via', release]) : [];

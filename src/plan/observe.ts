@@ -4,6 +4,7 @@ import type { AttributePath, Diagnostic } from '../provider/protocol';
 import { type Value, valueToJson } from '../provider/values';
 import { safeTitle } from '../replay/redact';
 import type { State } from '../state/model';
+import { groupBy } from '../support/collections';
 import { parsePanic } from '../support/go-panic';
 import type { Provider } from '../terraform/provider-address';
 import type { ChangedAttributes } from './attributes';
@@ -12,7 +13,7 @@ import { ownFailure } from './own-diagnostics';
 import type { Places } from './places';
 import { CallFailed } from './proxy/crashes';
 import { Marks } from './proxy/marks';
-import type { PlanRun } from './proxy/run-plan';
+import type { PlannedChange, PlanRun } from './proxy/run-plan';
 
 const MOST_FRAMES = 3;
 const ACTIONS: Record<string, Change['action'] | undefined> = {
@@ -107,11 +108,12 @@ export class Observer {
       else if ('hidden' in note) hidden.push({ ...note.hidden, address, location });
       else seen.set(address, { ...note.change, address, location });
     }
-    const changes = run.changes.flatMap(({ address, action: name, reason }): Change[] => {
+    const changes = withoutDeposed(run.changes, state).flatMap(({ address, action: name, reason }): Change[] => {
       const action = ACTIONS[name];
       // No provider saw this change. An update may then be only of what is marked sensitive.
       const isKnockOn = action === 'replace' || action === 'destroy' || /(^|\.)terraform_data\./.test(address);
       const unseen = { address, attributes: [], forcing: [], isKnockOn };
+      if (action === 'destroy') return [{ ...unseen, action }];
       const change = seen.get(address) ?? unseen;
       seen.delete(address);
       return action ? [{ ...change, action, ...(reason === 'replace_triggered_by' && { isKnockOn: true }) }] : [];
@@ -128,6 +130,16 @@ export class Observer {
     const planned = [...run.refreshed].filter((address) => !failed.has(address) && !failed.has(withoutKeys(address)));
     return { changes: [...changes, ...hidden], failures: withoutRepeats(failures), skipped, planned: new Set(planned) };
   }
+}
+
+/** Terraform lists the deletion of a deposed object under the address of the current one, and gives no reason for it. */
+function withoutDeposed(changes: readonly PlannedChange[], { resources }: State): PlannedChange[] {
+  const deposed = resources.flatMap(({ instances }) => instances.filter(({ deposed }) => deposed));
+  const unseen = groupBy(deposed, ({ address }) => address);
+  return changes.filter(
+    ({ address, previousAddress = address, action, reason }) =>
+      action !== 'delete' || reason || !unseen.get(previousAddress)?.pop(),
+  );
 }
 
 /** Terraform validates a block once by itself, and again for each instance. An invalid block then fails to plan, too. */

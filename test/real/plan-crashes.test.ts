@@ -2,6 +2,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { split } from 'shlex';
 import { expect, test } from 'vitest';
 import { providerBinary, terraform } from '../support/binaries';
 import { folder, reportOf, tfdoctor } from '../support/cli';
@@ -167,6 +168,34 @@ test('--shrink shows an edit that a whole plan has tried, and the crash report g
   expect(known.findings.filter(({ severity }) => severity === 'error')).toMatchObject([
     { rule: id, address: addressOf('team', 'b'), confirmed: true, fix: { summary: 'own it' } },
   ]);
+});
+
+test('a failure on a deposed object after a move, or on an import, is placed', async () => {
+  const root = vaultRoot(await vaultServer(nullFor('old')), {
+    'main.tf': `${groupsBlock('team', ['a'])}moved {\n  from = ${TYPE}.was\n  to = ${TYPE}.team\n}
+      import {\n  to = vault_policy.new\n  id = "new"\n}
+      resource "vault_policy" "new" {\n  name = "new"\n  policy = ""\n}\n`,
+    'terraform.tfstate': stateText([
+      resourceOf('hashicorp/vault', `${TYPE}.was`, [
+        storedGroup('a'),
+        storedGroup('old', { index_key: 'a', deposed: '00000001' }),
+      ]),
+    ]),
+  });
+  const result = await reportOf(['plan'], root);
+  expect(summary(result)).toEqual([...panics('team', 'a'), 'plan/error vault_policy.new']);
+  expect(result.findings.find(({ rule }) => rule === 'plan/panic').detail).toBe('It is the deposed object 00000001.');
+});
+
+test('the edit that --shrink shows reaches the state that was planned, and cures the crash', async () => {
+  const root = vaultRoot(await vaultServer(nullFor('b')), {
+    'terraform.tfstate': undefined,
+    'terraform.tfstate.d/prod/terraform.tfstate': stateText([storedGroups('team', NAMES)]),
+  });
+  const { findings } = await reportOf(['plan', '--shrink', '--workspace', 'prod'], root);
+  const [, ...words] = split(findings[0].snippet);
+  expect(await tfdoctor([...words, '--yes'], root)).toMatchObject({ code: 0 });
+  expect(await tfdoctor(['plan', '--workspace', 'prod'], root)).toMatchObject({ code: 0 });
 });
 
 test('--shrink shows no edit that would replace the object', async () => {

@@ -219,6 +219,72 @@ test.each(['3.0.1', '5.9.0'])(
   },
 );
 
+test('a Terragrunt unit and its dependency get no lock file', async () => {
+  const pinned = 'terraform {\n  required_providers {\n    vault = { version = "3.0.1" }\n  }\n}\n';
+  const other = folder({
+    'terragrunt.hcl': '',
+    'main.tf': pinned,
+    'terraform.tfstate': stateText([], { outputs: { name: { value: 'x', type: 'string' } } }),
+  });
+  const { cwd, env } = vaultRoot(await vaultServer(), {
+    '.terraform.lock.hcl': undefined,
+    'versions.tf': pinned,
+    'terragrunt.hcl': `dependency "other" { config_path = "../${basename(other)}" }
+      inputs = { name = dependency.other.outputs.name }`,
+  });
+  const PATH = `${join(install('terragrunt', '1.0.6'), 'bin')}:${env.PATH}`;
+  const { target } = await reportOf(['plan'], { cwd, env: { ...env, PATH } });
+  expect(target).toMatchObject({ verdict: 'clear', coverage: { planned: NAMES.length } });
+  expect([...readdirSync(cwd), ...readdirSync(other)]).not.toContain('.terraform.lock.hcl');
+});
+
+test('an error that a `check` block turns into a warning does not fail the plan', async () => {
+  const data = 'data "vault_generic_secret" "x" { path = "identity/group/g-denied" }';
+  const assertion = 'assert {\n  condition = data.vault_generic_secret.x.id != ""\n  error_message = "No."\n}';
+  const vault = await vaultServer((name) => (name === 'denied' ? [403, '{}'] : healthyGroup(name)));
+  const root = vaultRoot(vault, { 'check.tf': `check "c" {\n${data}\n${assertion}\n}\n` });
+  expect(await reportOf(['plan'], root)).toMatchObject({ code: 0, findings: [] });
+});
+
+test('a deposed object does not hide that the bump replaces the current one', async () => {
+  const env = offlineEnv('hashicorp/random@3.1.0', 'hashicorp/random@3.4.1');
+  const main = `terraform {\n  required_providers {\n    random = { version = "3.1.0" }\n  }\n}
+    resource "random_password" "db" {\n  length = 12\n  min_upper = 2\n}\n`;
+  const root = await applied({ 'main.tf': main }, env);
+  const file = join(root.cwd, 'terraform.tfstate');
+  const state = JSON.parse(readFileSync(file, 'utf8'));
+  const { instances } = state.resources[0];
+  instances.push({ ...instances[0], deposed: '00000001' });
+  writeFileSync(file, JSON.stringify(state));
+  expect(summary(await reportOf(['plan'], root))).toEqual([]);
+  const { findings } = await reportOf(['plan', '--provider', 'random@3.4.1'], root);
+  const isSeen = ({ rule, confirmed }) => rule === 'plan/replace' || confirmed;
+  expect(findings.filter(isSeen)).toMatchObject([{ address: 'random_password.db', severity: 'warning' }]);
+});
+
+test('a plan that cannot read its variables says where, and quotes no value', async () => {
+  const root = vaultRoot(await vaultServer(), {
+    'variables.tf': 'variable "name" {}\n',
+    'bad.tfvars': `name = ${CANARY}\n`,
+  });
+  for (const [args, words] of [
+    [['--var-file', 'bad.tfvars'], 'at bad.tfvars:1'],
+    [['--', '-var', CANARY], 'It takes NAME=VALUE'],
+  ]) {
+    const { code, stdout, stderr } = await tfdoctor(['plan', ...args], root);
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(words) });
+    expect(stdout + stderr).not.toContain(CANARY);
+  }
+});
+
+test('a refused login is not blamed on the release, and the steps keep the variables after --', async () => {
+  const root = vaultRoot(await vaultServer(healthyGroup, 0), { 'prod.tfvars': '' });
+  const { code, stdout } = await tfdoctor(['plan', '--', '-var-file=prod.tfvars'], root);
+  expect(code).toBe(2);
+  expect(stdout).toContain('terraform plan -var-file=prod.tfvars');
+  expect(stdout).not.toContain('The way through');
+});
+
 test('--provider reports what the bump brings and nothing that was pending, and --find-release a way round', async () => {
   const env = offlineEnv(...['3.1.0', '3.4.1', '3.5.0'].map((version) => `hashicorp/random@${version}`));
   const password = 'resource "random_password" "db" {\n  length = 12\n  min_upper = 2\n}\n';
@@ -241,6 +307,20 @@ test('--provider reports what the bump brings and nothing that was pending, and 
   ]);
   expect(target.releaseSearches).toMatchObject([{ nearestClear: '3.5.0' }]);
   expect(contentsOf(root)).toEqual(before);
+});
+
+test('--find-release does not call a release clear if it fails the plan outside its own resources', async () => {
+  const env = offlineEnv(...['3.1.0', '3.4.1', '3.5.0'].map((version) => `hashicorp/random@${version}`));
+  // This holds at 3.1.0, is unknown at 3.4.1, which replaces the password, and fails at 3.5.0.
+  const condition = 'random_password.db.id == "" || !contains(keys(random_password.db), "numeric")';
+  const main = `resource "random_password" "db" {\n  length = 12\n  min_upper = 2\n}
+    output "o" {\n  value = 1\n  precondition {\n  condition = ${condition}\n  error_message = "No."\n  }\n}\n`;
+  const root = await applied(
+    { '.terraform.lock.hcl': lockFile({ 'hashicorp/random': '3.1.0' }), 'main.tf': main },
+    env,
+  );
+  const { target } = await reportOf(['plan', '--provider', 'random@3.4.1', '--find-release'], root);
+  expect(target.releaseSearches[0].tried).toContainEqual({ version: '3.5.0', outcome: 'failing' });
 });
 
 test('an HCP workspace is planned only if its runs are local, or if the user forces that', async () => {

@@ -1,7 +1,8 @@
 // The arguments of the user's plan, less any that would save something or plan another state than the one examined.
 import type { Environment } from '../../support/environment';
 import { DoctorError } from '../../support/errors';
-import { wordsIn } from '../../terraform/init-arguments';
+import { valuesOfFlag, wordsIn } from '../../terraform/init-arguments';
+import type { LivePlanOptions } from './options';
 
 const VARIABLES = ['TF_CLI_ARGS_plan', 'TF_CLI_ARGS'];
 
@@ -33,6 +34,14 @@ export function planArguments(given: readonly string[], env: Environment): { arg
     env: { ...env, ...Object.fromEntries(VARIABLES.map((name) => [name, undefined])) },
   };
 }
+
+type Variables = Pick<LivePlanOptions, 'var' | 'varFile'>;
+
+/** With those after `--`, which the rules need too, and so do the commands that the report suggests. */
+export const allVariables = ({ args = [], ...given }: Variables & Pick<LivePlanOptions, 'args'>): Variables => ({
+  var: [...(given.var ?? []), ...valuesOfFlag(args, 'var').filter((assignment) => assignment.includes('='))],
+  varFile: [...(given.varFile ?? []), ...valuesOfFlag(args, 'var-file')],
+});
 
 /** For a Terragrunt unit's `extra_arguments`, which the user cannot leave out for one run. */
 export function withoutOut(words: readonly string[]): string[] {

@@ -7,7 +7,11 @@ const ENDED = { reason: 'an error ended the plan before their turn', remedy: 'Cu
 
 const HALVED = [
   { flag: /^--?refresh=(false|f|0)$/i, reason: '-refresh=false left out the refresh', remedy: NARROWED.remedy },
-  { flag: /^--?refresh-only(=true)?$/, reason: '-refresh-only left out all but the refresh', remedy: NARROWED.remedy },
+  {
+    flag: /^--?refresh-only(=(true|t|1))?$/i,
+    reason: '-refresh-only left out all but the refresh',
+    remedy: NARROWED.remedy,
+  },
 ];
 
 /** Accounts for every stored instance: it was planned, it failed, or it was skipped for a reason. */

@@ -1,5 +1,4 @@
 // What is done about the crashes that no rule knows: `--shrink` and `--crash-report`.
-import type { ExaminationContext } from '../../diagnose/diagnose';
 import type { TracedFinding } from '../../diagnose/traced-finding';
 import type { Installed } from '../../provider/install/installer';
 import { parseJson, stringAt } from '../../support/json';
@@ -16,7 +15,7 @@ export async function followUp(
   builds: readonly Installed[],
   plan: LivePlan,
   findings: readonly TracedFinding[],
-  { root, store }: Pick<ExaminationContext, 'root' | 'store'>,
+  editTarget: readonly string[],
 ): Promise<{ findings: readonly TracedFinding[]; notices: string[] }> {
   const { shrink, crashReport } = setting.options;
   // A crash that a rule expected has that rule's finding, and none of its own.
@@ -28,10 +27,7 @@ export async function followUp(
   const unknown = findings.flatMap((traced) => crashOf(traced) ?? []);
   if (unknown.length === 0) return { findings, notices: [] };
 
-  const workspace = store?.workspace && store.otherWorkspaces?.length ? ['--workspace', store.workspace] : [];
-  const shrunk = shrink
-    ? await shrinkCrashes(setting, builds, plan, unknown, ['--state', root, ...workspace])
-    : undefined;
+  const shrunk = shrink ? await shrinkCrashes(setting, builds, plan, unknown, editTarget) : undefined;
   const amended = findings.map((traced) => {
     const news = shrunk?.amendments.get(crashOf(traced) as Crash);
     const detail = sentences(traced.finding.detail, news?.detail);

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { type CarriedOptions, carriedFlags } from '../../diagnose/command-lines';
 import type { Depth } from '../../diagnose/depth';
 import type { Examination, ExaminationContext } from '../../diagnose/diagnose';
 import { judgedVersion, oldVersion } from '../../evidence/provider-versions';
 import { type Installed, Installer } from '../../provider/install/installer';
 import type { State } from '../../state/model';
 import { DoctorError } from '../../support/errors';
+import { shellWord } from '../../support/quote';
 import { count, sentences } from '../../support/words';
 import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
 import { dataFolder } from '../../terraform/root-layout';
@@ -30,7 +32,7 @@ export class Planner implements Depth {
   /** By the names of the releases, so that the old versions are planned only once. */
   private readonly outcomes = new Map<string, PlanOutcome>();
 
-  constructor(private readonly options: LivePlanOptions) {
+  constructor(private readonly options: LivePlanOptions & CarriedOptions) {
     this.installer = new Installer(options);
   }
 
@@ -69,7 +71,11 @@ export class Planner implements Depth {
         return undefined;
       });
       const findings = liveFindings(examination, before, outcome, this.options.showProviderOutput);
-      const followed = this.examined.has(state) ? undefined : await followUp(setting, builds, plan, findings, context);
+      const { root, store } = context;
+      const editTarget = ['--state', shellWord(root), ...(store ? carriedFlags(store, this.options) : [])];
+      const followed = this.examined.has(state)
+        ? undefined
+        : await followUp(setting, builds, plan, findings, editTarget);
       this.examined.add(state);
       const restarted = restarts > 0 && `It took ${count(restarts, 'restart')} of a provider, each with a new login.`;
       return {

@@ -31,23 +31,28 @@ export function liveFindings(
   ];
   // A release that only turns a crash into a replacement must not look clear.
   const changes = difference.changes.flatMap((change) => {
-    if (change.action !== 'update') return { ...change, doubt: undefined };
-    return before ? change : [];
+    if (change.action === 'update') return before ? change : [];
+    // Without a bump, a change that no provider asked for comes from a taint or from the user's own edit.
+    const isKnockOn = change.isKnockOn && (Boolean(before) || change.attributes.length > 0);
+    return { ...change, isKnockOn, doubt: undefined };
   });
   const findings = withPlanFindings(examination, { changes, failures }, showOutput);
-  return findings.map((traced) => ({
-    ...traced,
-    finding: { ...traced.finding, ...rewording(traced, Boolean(before)) },
-  }));
+  return findings.map((traced) => reworded(traced, Boolean(before)));
 }
 
-/** The rules' advice speaks of a bump, and there may be none. */
-function rewording({ rule, finding }: TracedFinding, isCompared: boolean): Partial<Finding> | undefined {
-  if (rule === PLAN_RULES.hang) return { advice: sentences(MAY_BE_SLOW, finding.advice) };
-  if (rule === PLAN_RULES.error && (!isCompared || finding.detail?.endsWith(NOT_NEW)))
-    return { advice: ORDINARY_ERROR };
+/** The rules speak of a bump, and there may be none. */
+function reworded(traced: TracedFinding, isCompared: boolean): TracedFinding {
+  const { rule, finding } = traced;
+  const withWords = (words: Partial<Finding>): TracedFinding => ({ ...traced, finding: { ...finding, ...words } });
+  if (rule === PLAN_RULES.hang) return withWords({ advice: sentences(MAY_BE_SLOW, finding.advice) });
+  const isError = rule === PLAN_RULES.error || rule === PLAN_RULES.invalid;
+  if (isError && (!isCompared || finding.detail?.endsWith(NOT_NEW))) {
+    // A wrong token or a typing mistake is no reason to avoid the release.
+    const title = rule === PLAN_RULES.invalid ? 'The configuration is not valid' : finding.title;
+    return { ...withWords({ title, advice: ORDINARY_ERROR }), ranges: [] };
+  }
   const isLoss = rule === PLAN_RULES.replace || rule === PLAN_RULES.destroy;
-  return isLoss && !isCompared ? { severity: 'info', advice: NOT_COMPARED } : undefined;
+  return isLoss && !isCompared ? withWords({ severity: 'info', advice: NOT_COMPARED }) : traced;
 }
 
 export const notPlannedIn = ({ skipped = [] }: PlanOutcome): NotPlanned[] =>

@@ -27,7 +27,7 @@ export interface ShrinkResult {
   readonly culprits: Map<Crash, Culprit>;
 }
 
-/** `editTarget` are the words that make `tfdoctor edit` reach the same state. */
+/** `editTarget` are the quoted words that make `tfdoctor edit` reach the same state. */
 export async function shrinkCrashes(
   setting: PlanSetting,
   builds: readonly Installed[],
@@ -71,5 +71,5 @@ function editCommand({ instance, culprit }: Candidate, editTarget: readonly stri
   const edit = editOf(culprit);
   const path = formatPath(edit.path);
   const change = edit.op === 'set' ? ['--set', `${path}=${edit.json}`] : ['--unset', path];
-  return ['tfdoctor', 'edit', instance.address, ...change, ...editTarget].map(shellWord).join(' ');
+  return ['tfdoctor', 'edit', ...[instance.address, ...change].map(shellWord), ...editTarget].join(' ');
 }

@@ -28,15 +28,18 @@ const standIn = (settings: { engine: string; socket: string; reattach: Environme
     const options = { stdio: 'inherit', env: { ...process.env, ...more } };
     return require('child_process').spawnSync(engine, [command, ...words], options).status ?? 1;
   };
+  const lockFile = '.terraform.lock.hcl';
   if (command === 'plan') {
     const call = JSON.stringify({ args, cwd: process.cwd(), env: process.env });
     require('net').connect(socket).resume().write(call + '\\n');
-  } else if (command === 'init' && require('fs').existsSync('.terraform.lock.hcl')) {
+  } else if (command === 'init' && require('fs').existsSync(lockFile)) {
     // Terragrunt copies a changed lock file back into the unit. After a bump the lock file may no longer fit.
     const words = [...args.filter((word) => !word.startsWith('-upgrade')), '-lockfile=readonly'];
     process.exitCode = run(words) && run(words, reattach);
   } else {
     process.exitCode = run(args);
+    // It would copy a new lock file into the unit too.
+    if (command === 'init') require('fs').rmSync(lockFile, { force: true });
   }
 `;
 

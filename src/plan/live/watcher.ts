@@ -3,7 +3,6 @@ import { ERROR, METHODS, type Method, type Replies } from '../../provider/messag
 import type { Diagnostic } from '../../provider/protocol';
 import type { Value } from '../../provider/values';
 import type { State } from '../../state/model';
-import { listOf } from '../../support/words';
 import type { Provider } from '../../terraform/provider-address';
 import { changedAttributes } from '../attributes';
 import { describeFailure, Observer, withoutRepeats } from '../observe';
@@ -13,7 +12,8 @@ import { CallFailed } from '../proxy/crashes';
 import { Marks } from '../proxy/marks';
 import type { Answers, Call } from '../proxy/proxy';
 import type { PlanRun } from '../proxy/run-plan';
-import { type AnyCall, isOfProviderBlock, objectIn, priorObject, schemaOf, standInFor, storedObjectsIn } from './calls';
+import { type AnyCall, isOfProviderBlock, objectIn, priorObject, schemaOf, standInFor } from './calls';
+import { subjectFinder } from './subjects';
 
 const RESTART_REMEDY = 'Cure the crashes that were found and run again. --max-restarts allows more restarts.';
 
@@ -48,20 +48,22 @@ export class Watcher {
 
   /** For a crash that no call was convicted of. */
   unattributed(crash: CallFailed, provider: Provider): Failure {
-    const detail = 'No one call caused this. It came after a reply, or did not happen again.';
+    const detail =
+      'No call was convicted. The crash came after a reply, did not happen again, or could not be repeated.';
     return { ...describeFailure(crash, [this.secrets]), address: '', provider, detail };
   }
 
   outcome(run: PlanRun, state: State, places: Places): { outcome: PlanOutcome; crashes: Crash[] } {
     const { marked, others } = this.marks.resolve(run.diagnostics);
-    const hasDeposed = state.resources.some(({ instances }) => instances.some(({ deposed }) => deposed));
-    const placed = marked.map(({ note: { failure, call }, address, range }): Crash => {
+    const whose = subjectFinder(run, state);
+    // In a `check` block, Terraform turns the error of a data source into a warning, and the plan passes.
+    const failed = marked.filter(({ note, severity }) => note.failure.kind !== 'error' || severity !== 'warning');
+    const placed = failed.map(({ note: { failure, call }, address, range }): Crash => {
       const place = places.placeOf(range);
       if (isOfProviderBlock(call)) {
         return { call, failure: { ...failure, ...place, address: providerAddress(failure.provider as Provider) } };
       }
-      const whose = address && !hasDeposed ? { address } : addressOf(call, address, state);
-      return { call, failure: { ...failure, ...place, ...whose } };
+      return { call, failure: { ...failure, ...place, ...whose(call, address) } };
     });
     // After a stand-in reply, the later calls for that instance are not what a real plan would send.
     const first = new Map<string, Crash>();
@@ -147,18 +149,4 @@ export class Watcher {
     const raw = 'stored' in request ? JSON.stringify([String(request.stored.json), request.stored.flat]) : null;
     return { ...config, ...prior, '': [config ?? null, raw, 'id' in request ? request.id : null, this.secrets] };
   }
-}
-
-/** Terraform gives no address to an instance that has left the configuration, and no key to a deposed object. */
-function addressOf(call: AnyCall, given: string | undefined, state: State): { address: string; detail?: string } {
-  const stored = storedObjectsIn(call, state).filter(({ address }) => !given || address === given);
-  const [only] = stored;
-  if (only && stored.length === 1) {
-    return { address: only.address, ...(only.deposed && { detail: `It is the deposed object ${only.deposed}.` }) };
-  }
-  if (given || !only) return { address: given ?? '' };
-  return {
-    address: '',
-    detail: `It is one of ${listOf(stored.map(({ address }) => address))}, which look the same.`,
-  };
 }

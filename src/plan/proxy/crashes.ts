@@ -1,5 +1,6 @@
 import type { PluginDied } from '../../provider/plugin';
 import { parsePanic } from '../../support/go-panic';
+import { count } from '../../support/words';
 
 /**
  * A forwarded call got no reply. After a `panic` or a `hang` the call is convicted, and `output` is all that the provider
@@ -40,7 +41,8 @@ export class Crashes {
 
   /** Returns why there can be no further restart, if so. */
   countRestart(): string | undefined {
-    if (this.restarts >= this.mostRestarts) return `the provider had been restarted ${this.restarts} times already`;
+    if (this.restarts >= this.mostRestarts)
+      return `the provider had been restarted ${count(this.restarts, 'time')} already`;
     this.restarts++;
     return undefined;
   }

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { type AttributePath, type Diagnostic, ERROR, WARNING } from '../../provider/protocol';
 import type { CliDiagnostic } from './run-plan';
 
-export interface Marked<Note> extends Pick<CliDiagnostic, 'address' | 'range'> {
+export interface Marked<Note> extends Partial<Pick<CliDiagnostic, 'address' | 'range' | 'severity'>> {
   readonly note: Note;
 }
 
@@ -28,9 +28,9 @@ export class Marks<Note> {
     const marked = this.notes.map((note): Marked<Note> => ({ note }));
     const others: CliDiagnostic[] = [];
     for (const diagnostic of diagnostics) {
-      const { summary, address, range } = diagnostic;
+      const { summary, address, range, severity } = diagnostic;
       const index = summary.startsWith(this.prefix) ? Number(summary.slice(this.prefix.length)) : -1;
-      if (index in marked) marked[index] = { note: this.notes[index] as Note, address, range };
+      if (index in marked) marked[index] = { note: this.notes[index] as Note, address, range, severity };
       else others.push(diagnostic);
     }
     return { marked, others };

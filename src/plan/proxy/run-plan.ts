@@ -26,6 +26,13 @@ export interface PlannedChange {
   readonly reason?: string;
 }
 
+/** The start of a refresh. Its id is a stored value, so it stays in memory. */
+export interface Refresh {
+  readonly address: string;
+  readonly type: string;
+  readonly id?: string;
+}
+
 export interface PlanRun {
   readonly isOk: boolean;
   readonly diagnostics: readonly CliDiagnostic[];
@@ -33,6 +40,8 @@ export interface PlanRun {
   readonly changes: readonly PlannedChange[];
   /** The addresses of the managed instances whose refresh has ended. */
   readonly refreshed: ReadonlySet<string>;
+  /** Under the addresses that the plan uses, and with those of imports. */
+  readonly refreshes?: readonly Refresh[];
   /** Standard error, which is where a wrong option or a crash of the CLI itself shows. */
   readonly complaint: string;
 }
@@ -47,6 +56,7 @@ export async function runPlan({ args, onProgress, ...invocation }: PlanInvocatio
   const diagnostics: CliDiagnostic[] = [];
   const changes: PlannedChange[] = [];
   const refreshed = new Set<string>();
+  const refreshes: Refresh[] = [];
   let hasSummary = false;
   const { isOk, complaint } = await runCli(invocation, ['plan', '-json', '-input=false', ...args], (line) => {
     const message = parseJson(line);
@@ -54,12 +64,15 @@ export async function runPlan({ args, onProgress, ...invocation }: PlanInvocatio
     if (type === 'diagnostic') diagnostics.push(diagnosticOf(valueAt(message, 'diagnostic')));
     if (type === 'planned_change') changes.push(changeOf(valueAt(message, 'change')));
     if (type === 'change_summary') hasSummary = true;
+    if (type === 'refresh_start') refreshes.push(refreshOf(valueAt(message, 'hook')));
     if (type !== 'refresh_complete') return;
     refreshed.add(stringAt(message, 'hook', 'resource', 'addr') ?? '');
     onProgress?.(refreshed.size);
   });
+  // Without a summary no changes were listed, so a refresh does not show that an instance was planned.
+  if (!hasSummary) refreshed.clear();
   // A plan that failed has a summary too, and `plan -help` succeeds without one.
-  return { isOk: isOk && hasSummary, diagnostics, changes, refreshed, complaint };
+  return { isOk: isOk && hasSummary, diagnostics, changes, refreshed, refreshes, complaint };
 }
 
 /** A run with no changes. Validating needs neither variables nor a state. */
@@ -90,6 +103,12 @@ export function diagnosticOf(json: Json | undefined): CliDiagnostic {
     block: stringAt(json, 'snippet', 'context'),
   };
 }
+
+const refreshOf = (json: Json | undefined): Refresh => ({
+  address: stringAt(json, 'resource', 'addr') ?? '',
+  type: stringAt(json, 'resource', 'resource_type') ?? '',
+  id: stringAt(json, 'id_key') === 'id' ? stringAt(json, 'id_value') : undefined,
+});
 
 const changeOf = (json: Json | undefined): PlannedChange => ({
   address: stringAt(json, 'resource', 'addr') ?? '',
