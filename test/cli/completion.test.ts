@@ -14,7 +14,7 @@ test.each([
 });
 
 test("each command's help ends with examples", async () => {
-  const names = (await tfdoctor(['--help'])).stdout.match(/(?<=^ {2})(?!help)[a-z]+(?= )/gm);
+  const names = (await tfdoctor(['--help'])).stdout.match(/(?<=^ {2})(?!help|tfdoctor)[a-z]+(?= )/gm);
   expect(names).toContain('check');
   for (const name of names) {
     expect((await tfdoctor([name, '--help'])).stdout, name).toMatch(/\nExamples:\n(.*\n)*.*tfdoctor .*\n(.*\n)?$/);
