@@ -17,7 +17,9 @@ const [node = '', ...fix] = tfdoctor('fix', '--yes', '--provider=kubectl@2.0.4')
 writeState(join(top, 'original'), SHAPES.mixed, 1e7);
 const original = readFileSync(join(top, 'original'));
 
-/** Kills it `delay` milliseconds after it has first touched the disk, since nothing is at stake before. Returns how long it held on. */
+/**
+ * Runs a repair, and kills it `delay` milliseconds after it first touches the disk. Returns how long it ran from then.
+ */
 async function repair(delay?: number): Promise<number> {
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd);

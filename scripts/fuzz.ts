@@ -1,4 +1,4 @@
-// npm run fuzz [-- INPUTS [NAME]]: feeds each of our own parsers damaged inputs. It may refuse one, and nothing worse.
+// npm run fuzz [-- INPUTS [NAME]]: feeds damaged inputs to our own parsers. Any failure but a DoctorError is a fault.
 import { DoctorError } from '../src/support/errors';
 import { mutator } from './fuzz/mutate';
 import { TARGETS } from './fuzz/targets';

@@ -1,4 +1,4 @@
-// Made-up states of a given size and shape. They are written piece by piece, since 1 GB fits in no string.
+// Made-up states of a given size and shape. They are written in pieces, because 1 GB does not fit in a string.
 import { closeSync, openSync, writeSync } from 'node:fs';
 import type { JsonObject } from '../../src/support/json';
 

@@ -7,11 +7,11 @@ export interface Samples {
   readonly types: Readonly<Record<string, string>>;
 }
 
-/** Sampled releases in a row that agree about a type. Those between them are taken to agree too. */
+/** Consecutive sampled releases that agree about a type. The releases between them are assumed to agree too. */
 export interface Run {
   readonly first: string;
   readonly last: string;
-  /** Undefined: they do not have the type. */
+  /** Undefined if these releases do not have the type. */
   readonly schemaVersion: number | undefined;
 }
 

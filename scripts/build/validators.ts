@@ -3,7 +3,7 @@ import Ajv from 'ajv';
 import standaloneCode from 'ajv/dist/standalone';
 import state from '../../schemas/state-v4.schema.json';
 
-/** The reader checks each field as it passes, so each has a validator of its own. */
+/** The state reader checks each field as it reads it, so each field needs its own validator. */
 const eachField = (kind: string, pointer: string, fields: object): Record<string, string> =>
   Object.fromEntries(Object.keys(fields).map((name) => [`${kind}_${name}`, `${pointer}/properties/${name}`]));
 
@@ -19,7 +19,7 @@ const VALIDATORS: Record<string, Record<string, string>> = {
   rule: { validateRule: '' },
 };
 
-/** Compiling a schema costs more than a whole small check, so it is done here and not at start-up. */
+/** Compiles the schemas at build time, because compiling one takes longer than a whole small check. */
 export function generateValidators(): void {
   mkdirSync('src/generated', { recursive: true });
   for (const [name, pointers] of Object.entries(VALIDATORS)) {

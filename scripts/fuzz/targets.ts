@@ -1,4 +1,4 @@
-// The parsers that we wrote ourselves, each with what is done to its result.
+// The parsers that we wrote ourselves, each with the code that uses its result.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -18,11 +18,11 @@ export interface Candidate {
   /** The provider quotes a value that the sample made up, so a real one may well pass. */
   readonly quotesSample?: boolean;
   readonly shapes: readonly Shape[];
-  /** The first that fails in this way. */
+  /** The first sample that fails in this way. */
   readonly sample: Sample;
 }
 
-/** Removed types and lowered schema versions are left out: schemas alone show them. */
+/** Removed types and lowered schema versions are left out, because comparing the schemas already shows them. */
 export async function candidatesAmong(samples: readonly Sample[], session: Session): Promise<Candidate[]> {
   const found: Omit<Candidate, 'shapes'>[] = [];
   for (let round = samples; round.length > 0; ) {

@@ -1,4 +1,5 @@
-// Many upgraders parse the id first, so a made-up one hides what they do next. The manual's import examples get further.
+// Takes ids from the import examples in a provider's manual. Many upgraders parse the id first, and stop at a made-up
+// one.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import type { JsonObject } from '../../src/support/json';
@@ -14,11 +15,14 @@ export function documentedIds(sources: string | undefined, provider: string, ver
   const clone = join(sources, `terraform-provider-${provider}`);
   const search = ['-C', clone, 'grep', '-h', 'terraform import', `v${version}`, '--', 'website', 'docs'];
   const lines = spawnSync('git', search, { encoding: 'utf8', maxBuffer: 1 << 26 }).stdout ?? '';
-  // The first example of a page is the fullest, so it has to be the one that stays.
+  // Reverse the matches so that the first example of a page wins. It is usually the most complete.
   return new Map([...lines.matchAll(IMPORT)].reverse().map(([, type = '', id = '']) => [type, id]));
 }
 
-/** Gives the object its own type's id, and each argument such as `service_plan_id` that of the type it names. */
+/**
+ * Sets `id` to the example for this type, and an argument such as `service_plan_id` to the example for the type that it
+ * names.
+ */
 export function withIds(object: JsonObject, type: string, ids: Ids): JsonObject {
   const provider = type.slice(0, type.indexOf('_'));
   const entries = Object.entries(object).map(([name, value]) => {

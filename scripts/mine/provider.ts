@@ -17,7 +17,7 @@ export interface MiningOptions {
 
 export interface PairResult extends Pair {
   readonly provider: string;
-  /** Those that both releases have. */
+  /** The types that both releases have. */
   readonly types: readonly string[];
   readonly samples: number;
   readonly candidates: readonly (Candidate & { readonly retyped: readonly string[] })[];

@@ -10,7 +10,7 @@ import { install, providerBinary } from '../../test/support/binaries';
 
 const UPGRADE_SECONDS = 20;
 
-/** Those that conda-forge has in more than one major version. */
+/** The providers that conda-forge has in more than one major version. */
 export const PROVIDERS = `archive aws azuread azurerm cloudflare dns docker external github gitlab google helm http
   keycloak kubernetes local null random template tls vault`.split(/\s+/);
 
@@ -39,7 +39,7 @@ export function discardBuild(provider: string, version: string): void {
   for (const path of [...copies, prefix]) rmSync(path, { recursive: true, force: true });
 }
 
-/** Distinct, and rising. */
+/** Sorts the versions in rising order, and drops duplicates. */
 export const inOrder = (versions: readonly string[]): string[] =>
   unique(versions)
     .flatMap((text) => parseVersion(text) ?? [])
@@ -54,7 +54,10 @@ export function buildsByMajor(provider: string): string[][] {
   return [...groupBy(versions, (version) => version.split('.')[0]).values()];
 }
 
-/** Through each major version, from its end to both ends of the next, and from its end straight to the newest. */
+/**
+ * Pairs the first release of each major version with its last. Pairs that last one with both ends of the next major
+ * version, and with the newest release.
+ */
 export function majorPairs(majors: readonly (readonly string[])[]): Pair[] {
   const newest = majors.at(-1)?.at(-1);
   return majors.flatMap((major, index) => {
@@ -63,7 +66,9 @@ export function majorPairs(majors: readonly (readonly string[])[]): Pair[] {
   });
 }
 
-/** From every `step`th build to the next such one and to the newest. An attribute may come and change within a major. */
+/**
+ * Pairs every `step`th build with the next such build, and with the newest. This finds changes within a major version.
+ */
 export function stepPairs(builds: readonly string[], step: number): Pair[] {
   const chosen = builds.filter((_, index) => index % step === 0);
   return chosen.flatMap((older, index) => pairsFrom(older, [chosen[index + 1], builds.at(-1)]));
@@ -72,7 +77,7 @@ export function stepPairs(builds: readonly string[], step: number): Pair[] {
 const pairsFrom = (older: string | undefined, targets: readonly (string | undefined)[]): Pair[] =>
   unique(targets).flatMap((newer) => (older && newer && newer !== older ? { older, newer } : []));
 
-/** Drops the oldest builds of each major version until one starts: those from before Terraform 0.12 do not. */
+/** Drops the oldest builds of each major version until one starts. Builds from before Terraform 0.12 do not start. */
 export async function runnable(provider: string, majors: readonly string[][]): Promise<string[][]> {
   const usable: string[][] = [];
   for (const major of majors) {

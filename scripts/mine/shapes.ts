@@ -5,8 +5,8 @@ import type { Json, JsonObject } from '../../src/support/json';
 import { collectionOf, filledValue } from './values';
 
 /**
- * `full` sets everything, and `minimal` nothing that is optional. The other two have every block, with its optional
- * arguments null or zero: the SDK stores an unset argument in either way, according to whether a read has set it.
+ * `full` sets everything, and `minimal` sets nothing optional. The other two have every block, with its optional
+ * arguments null or zero. The SDK stores an unset argument in either way, depending on whether a read has set it.
  */
 export const SHAPES = ['full', 'minimal', 'nulls', 'zeros'] as const;
 

@@ -3,7 +3,7 @@ import type { CtyType } from '../../src/state/cty';
 import { sha256 } from '../../src/support/hash';
 import type { Json } from '../../src/support/json';
 
-/** Every free text holds this, so that an error which quotes one can be told from the rest. */
+/** Every made-up text contains this, so that an error which quotes one can be recognised. */
 export const MADE_UP = 'madeup';
 
 const UUID = '00000000-0000-4000-8000-000000000000';
@@ -32,6 +32,6 @@ export function filledValue(type: CtyType, name: string, seed: string): Json {
   );
 }
 
-/** `element` alone in a collection of this type, or bare if the type is an object. */
+/** Wraps `element` in a collection of this type. For an object type it returns the element itself. */
 export const collectionOf = ([kind]: CtyType, element: Json): Json =>
   kind === 'object' ? element : kind === 'map' ? { key: element } : [element];

@@ -11,7 +11,10 @@ import type { Provider } from '../terraform/provider-address';
 import { CODED_RULES, TABLE_RULES } from './coded';
 import { CORE_RULES } from './core';
 
-/** The built-in rules and the user's. A provider's are read when it is first met, so their number costs nothing. */
+/**
+ * The built-in rules and the user's. A provider's rules are loaded on first use, so adding rules does not slow
+ * start-up.
+ */
 export class Catalogue {
   readonly core = CORE_RULES;
   private readonly byType = new Map<string, Promise<Rule[]>>();

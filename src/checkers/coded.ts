@@ -1,6 +1,6 @@
 import type { Rule } from '../rules/rule';
 
-/** The rules that need code, by provider type. Each is loaded only for a run that meets its provider. */
+/** The rules that are written in TypeScript, by provider type. They are loaded on first use. */
 export const CODED_RULES = new Map<string, () => Promise<{ default: Rule[] }>>([
   ['civo', () => import('./civo')],
   ['kubectl', () => import('./kubectl')],
@@ -15,7 +15,7 @@ const fromTable = (source: string, editions?: string[]) => async () => ({
 });
 const google = fromTable('hashicorp/google', ['hashicorp/google-beta']);
 
-/** The rules made from a table of the provider's resource types, which is read just as late. */
+/** The rules that are made from a table of the provider's resource types. These are loaded on first use too. */
 export const TABLE_RULES = new Map([
   ['aws', fromTable('hashicorp/aws')],
   ['azurerm', fromTable('hashicorp/azurerm')],

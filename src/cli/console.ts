@@ -6,7 +6,7 @@ import { remember } from '../support/collections';
 import { codeOf } from '../support/errors';
 import { oneLine, printable } from '../support/quote';
 
-// node:tty and the standard streams take a tenth of a small check to load, and a pipe or a file needs neither.
+// Loading node:tty and the standard streams adds a tenth to a small check, so a pipe or a file is written without them.
 const terminals = new Map<number, boolean>();
 
 const isatty = (descriptor: number): boolean =>
@@ -36,7 +36,7 @@ const streamed = new Set<number>();
 
 export const hasPendingOutput = (): boolean => streamed.size > 0;
 
-/** A reader that has gone, such as `head`, is no fault: the exit status must still tell what was found. */
+/** A closed pipe, as after `| head`, is not an error. The exit status must still say what was found. */
 function onWriteError(error: unknown): void {
   if (codeOf(error) !== 'EPIPE') process.exitCode = 1;
 }
@@ -47,7 +47,7 @@ function write(descriptor: 1 | 2, text: string): void {
     while (rest.length > 0 && !streamed.has(descriptor) && !isatty(descriptor))
       rest = rest.subarray(writeSync(descriptor, rest));
   } catch (error) {
-    // A pipe that is full and does not block is left to the stream, which can wait.
+    // If a non-blocking pipe is full, the rest goes to the stream, which can wait.
     if (codeOf(error) !== 'EAGAIN') {
       onWriteError(error);
       return;
@@ -76,7 +76,7 @@ export function print(text: string): void {
   write(1, text);
 }
 
-/** For prompts and remarks, which must stay out of a report on standard output. */
+/** Writes to standard error, so that prompts and remarks stay out of the report. */
 export function tell(lines: readonly string[]): void {
   clearProgress();
   write(2, `${lines.join('\n')}\n`);

@@ -38,7 +38,7 @@ export function defineFix(command: Command): void {
 
 async function repair(options: FixFlags & FixOptions): Promise<Report> {
   if (options.dryRun) {
-    // Alone it shows every patch. With --yes it shows just what that command would do.
+    // A dry run shows every patch. With --yes, it shows only those that the same command would apply.
     const plan = await planFixes({ ...options, unsafe: options.unsafe || !options.yes });
     plan.discard();
     return plan.report;

@@ -51,7 +51,7 @@ async function main(): Promise<void> {
   }
   await program.parseAsync();
   await unlessStopping();
-  // Left to itself, Node would first wait for its compiler's threads and free the heap.
+  // Exit at once. Otherwise Node would wait for its compiler's threads and free the heap first.
   if (!hasPendingOutput()) process.exit();
 }
 

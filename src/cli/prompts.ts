@@ -31,7 +31,7 @@ export class Interview {
   async decide(offer: Offer): Promise<boolean> {
     if (this.hasQuit) return false;
     const { rule, fix } = offer.finding;
-    // Yes to a rule's safe patches says nothing about its unsafe ones.
+    // Accepting a rule's safe patches does not accept its unsafe ones.
     const kind = `${rule} ${fix?.safety}`;
     let isAccepted = this.standing.get(kind);
     if (isAccepted === undefined) {

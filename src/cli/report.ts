@@ -17,7 +17,7 @@ export function defineReport(command: Command): void {
   );
 }
 
-/** One unreadable file hides none of the others. */
+/** An unreadable file becomes an error in the report, so that the other files are still merged. */
 function readOrComplain(file: string): Report {
   try {
     return readReport(file);

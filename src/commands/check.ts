@@ -24,7 +24,7 @@ export async function checkAt(depths: readonly Depth[], options: CheckOptions): 
   const access = accessOf({ ...options, allWorkspaces: options.allWorkspaces ?? isSearch });
   const scope = await openScope(options, access.env);
   const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
-  // What a bump brings has nothing to do with the rest of the estate.
+  // Objects that two roots manage have nothing to do with a bump, so --changed-since does not look for them.
   const isEstate = changedSince === undefined && (scope.roots.length > 1 || access.allWorkspaces);
   const shared = isEstate ? new SharedObjects() : undefined;
   const closers = examiner.depths.map((depth) => () => depth.close());

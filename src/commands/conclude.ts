@@ -1,4 +1,4 @@
-// Makes one report of all targets, with what can be said only once all have been seen.
+// Joins the targets into one report, and adds the errors and notices that concern the whole run.
 
 import { ESTATE_RULES } from '../diagnose/estate-notes';
 import type { Report, TargetReport } from '../diagnose/report';
@@ -40,7 +40,7 @@ export function conclude(
   try {
     if (errors.length === 0) notices.push(...policyNotices(targets, scope, unrun));
   } catch (error) {
-    // A baseline that cannot be written costs no root its report.
+    // If the baseline cannot be written, the report must still be printed.
     errors.push(describeError(error));
   }
   return {
@@ -59,7 +59,7 @@ export const isNamedBy = (choice: ProviderChoice, { coverage }: TargetReport): b
     return parsed !== undefined && choice.names(parsed);
   });
 
-/** A mistyped provider must not pass for a clear one. */
+/** The choices that no root uses. These are errors, so that a mistyped provider does not pass as clear. */
 function unmetChoices(
   choices: readonly ProviderChoice[],
   targets: readonly TargetReport[],

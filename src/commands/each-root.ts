@@ -13,7 +13,7 @@ import { letSignalsIn } from '../support/interruption';
 export interface PaceOptions {
   /** How many roots to work on at once. Default 8. */
   readonly concurrency?: number;
-  /** Told what is under way, in a few words. */
+  /** Called with a short description of what is under way. */
   readonly onProgress?: (status: string) => void;
 }
 
@@ -23,9 +23,9 @@ export interface RootLoop<T> extends PaceOptions {
   readonly access: AccessOptions;
   /** Called for each state of each root. */
   work(target: Target): Promise<T>;
-  /** Gives the result for a state, or a whole root, at which something went wrong. */
+  /** Builds the result for a state, or a whole root, that failed. */
   failed(identity: TargetIdentity, error: string): T;
-  /** For work that uses its stores after the loop. It is handed what closes them. */
+  /** Set this to keep the stores open after the loop. It is given the function that closes them. */
   keepOpen?(close: () => void): void;
 }
 

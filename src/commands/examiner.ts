@@ -18,7 +18,7 @@ export interface ExaminerOptions extends EvidenceOptions, Partial<InstallOptions
   readonly from?: readonly string[];
   /** Folders with the user's own rules. */
   readonly rules?: readonly string[];
-  /** Told the size of each state, between reading and examining it. */
+  /** Called with the size of each state, after it is read and before it is examined. */
   readonly onRead?: (byteCount: number) => void;
 }
 
@@ -86,7 +86,10 @@ export async function openExaminer(
   };
 }
 
-/** A first look shows which providers an open choice such as `aws@latest` means. All roots get the same release. */
+/**
+ * Diagnoses once to learn which provider a choice such as `aws@latest` means, resolves it, and diagnoses again. All
+ * roots get the same release.
+ */
 async function diagnoseResolved(
   state: State,
   context: ExaminationContext,

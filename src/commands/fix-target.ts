@@ -31,7 +31,7 @@ export interface RepairOptions extends WriteOptions, ReportOptions {
   readonly unsafe?: boolean;
   /** Patch only for these rules. A finding of severity `info` is patched only if its rule is named here. */
   readonly only?: readonly string[];
-  /** Decides on each patch, in place of `unsafe`. */
+  /** Decides whether to apply each patch. It overrides `unsafe`. */
   readonly decide?: (offer: Offer) => boolean | Promise<boolean>;
   /** Asked whether to put the backup back at once, when a state was left half written. */
   readonly recover?: (source: string) => boolean | Promise<boolean>;
@@ -44,9 +44,9 @@ export interface RepairOptions extends WriteOptions, ReportOptions {
 export interface PlannedTarget {
   /** The state as it is, with `patched` saying what would change. */
   readonly report: TargetReport;
-  /** Never rejects: a failure is the report's `error`. */
+  /** This never rejects. A failure is returned as the report's `error`. */
   write?(): Promise<TargetReport>;
-  /** Removes a backup that was begun for a write that never came. */
+  /** Removes a backup that was started, if the write does not happen after all. */
   abandon?(): void;
 }
 
@@ -90,7 +90,8 @@ export async function planTarget(
     : repair.patched.map((finding) => ({ ...finding, fingerprint: fingerprintOf(target.identity.id, finding) }));
   if (!saver) return { report: { ...unwritten, patched } };
   const written = { ...(await reportWith(withoutWithdrawn(repair.after, repair))), patched, written: true };
-  // A plan that waits keeps only bytes: the parsed states of a whole fleet would not fit in memory.
+  // A plan that waits for consent keeps only the bytes, because the parsed states of many roots would not fit in
+  // memory.
   const result = isUnattended ? repair.after.state : repair.bytes;
   return {
     report: { ...unwritten, patched },

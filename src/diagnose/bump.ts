@@ -3,7 +3,7 @@ import { isSameProvider, type Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
 import type { Examination, ExaminationContext } from './diagnose';
 
-/** Where one provider of a root stands. */
+/** The old and the new version of one provider in a root. */
 export interface Bump {
   /** The version in use on the main branch. */
   readonly from: Version | undefined;

@@ -26,7 +26,7 @@ const OUTCOMES: Record<Effect, string> = {
 export const rangesOf = ({ rule, provider }: BoundRule, draft?: FindingDraft): VersionRange[] | undefined =>
   rangesFor(draft?.versions ?? rule.versions, provider?.source);
 
-/** Undefined when there is nothing to say. */
+/** Returns undefined if the finding should not be reported. */
 export function judge(bound: BoundRule, draft: FindingDraft): Assessment | undefined {
   const { rule, provider, version } = bound;
   const ranges = rangesOf(bound, draft);

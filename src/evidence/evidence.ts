@@ -31,7 +31,7 @@ export interface PlannedChange {
   readonly unsetCauses?: readonly Path[];
 }
 
-/** What exists live. Each rule recognises its vendor's shape and passes over the rest. */
+/** A list of the objects that really exist. Each rule recognises its own vendor's format, and ignores the others. */
 export interface Inventory {
   readonly file: string;
   /** The file's content, if it is JSON. */
@@ -48,7 +48,7 @@ export interface Evidence {
   /** The changes to managed resources. Undefined when no plan was given. */
   readonly plan: readonly PlannedChange[] | undefined;
   readonly inventories: readonly Inventory[];
-  /** Parsed only if some rule has a use for it. */
+  /** Undefined unless some rule needs the configuration. */
   readonly configuration: Configuration | undefined;
   /** The Terraform or OpenTofu version that will read the state. */
   readonly terraformVersion: Version | undefined;

@@ -5,13 +5,16 @@ import { readRegularText } from '../support/text';
 
 /** Where a root's files are read from: the disk, or an earlier revision. */
 export interface FileTree {
-  /** The sorted names of all but directories. Empty if the folder is missing. Throws if it cannot be read. */
+  /**
+   * The sorted names of the entries that are not directories. Empty if the folder is missing. Throws if it cannot be
+   * read.
+   */
   namesIn(folder: string): string[];
   /** True for a broken link too, so that reading it says what is wrong. */
   has(file: string): boolean;
   /** Throws for anything but a regular file. */
   readText(file: string): string;
-  /** The same for every path to one directory, so that a cycle of calls or links is seen. */
+  /** Gives the same text for every path to one directory, so that a cycle of calls or links can be detected. */
   identityOf(folder: string): string;
 }
 

@@ -18,7 +18,7 @@ export function readInventory(file: string): Inventory {
   if (!cluster) {
     throw new DoctorError(`${file} is neither JSON nor a list of names. A list begins with the line "cluster: NAME".`);
   }
-  // A stray word taken for a name would make the real pool look deleted.
+  // Be strict: if a stray word were taken for a name, the real pool would look deleted.
   const names = entries.map((entry) => {
     const name = /^(?:[-*]\s+)?(["']?)(\w[\w.-]*)\1,?$/.exec(entry.text)?.[2];
     if (!name) throw new DoctorError(`${file}:${entry.number}: expected one name on the line and nothing else.`);

@@ -2,7 +2,7 @@ import { JsonScanner, JsonSyntaxError, type Span } from '../state/json-scanner';
 import { positionOf } from '../state/refusals';
 import { DoctorError } from '../support/errors';
 
-/** Validates a JSON document, and names the place of a fault without quoting it. */
+/** Validates a JSON document. An error gives the position, and never quotes the content. */
 export function checkJson(bytes: Buffer, file: string, next: string): Span {
   try {
     const json = new JsonScanner(bytes);

@@ -13,7 +13,7 @@ export function readLockFile(root: string, tree: FileTree = DISK): LockedProvide
   return tree.has(file) ? parseLockFile(tree.readText(file), file) : undefined;
 }
 
-/** The file is machine-written and read on every run, so it does without the HCL parser. */
+/** This does not use the HCL parser, which is slow to load. The file is machine-written, and is read on every run. */
 export function parseLockFile(source: string, file: string): LockedProvider[] {
   const text = source.replace(/"[^"\n]*"|(?:#|\/\/).*|\/\*[\s\S]*?(?:\*\/|$)/g, (found) =>
     found[0] === '"' ? found : found.replace(/[^\n]/g, ' '),

@@ -1,4 +1,5 @@
-// The modules of a root that its own files do not lead to: those that `init` downloaded, and a Terragrunt unit's source.
+// Finds the modules that a root's local `module` blocks do not reach: those that `init` downloaded, and a Terragrunt
+// unit's source.
 import { join, resolve } from 'node:path';
 import { orElse } from '../support/errors';
 import { listAt, parseJson, stringAt } from '../support/json';

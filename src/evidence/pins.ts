@@ -4,7 +4,7 @@ import type { Requirement } from './configuration/model';
 import type { LockedProvider, PinnedProvider } from './evidence';
 import { lockedEntry } from './provider-versions';
 
-/** The versions that `init` is bound to choose for the providers that the lock file does not list. */
+/** The exact versions that the configuration requires of providers that the lock file does not list. */
 export function pinsOf(
   requirements: readonly Requirement[],
   lockFile: readonly LockedProvider[] | undefined,

@@ -10,7 +10,10 @@ import { argumentsByAddress, unsetCausesOf } from './unset-causes';
 
 const HOW = 'Make it with `terraform show -json PLAN > plan.json`.';
 
-/** A plan repeats the whole state twice over, so only its changes and, for a replacement, its configuration are parsed. */
+/**
+ * A plan holds two copies of the whole state. So only its changes are parsed, and its configuration if there is a
+ * replacement.
+ */
 export function readPlan(file: string): PlannedChange[] {
   const bytes = toUtf8(readBytes(file), file);
   if (bytes.toString('latin1', 0, 2) === 'PK') throw new DoctorError(`${file} is a saved plan, not its JSON. ${HOW}`);

@@ -1,4 +1,4 @@
-// What a Terragrunt unit's files appear to say. Only Terragrunt can evaluate them, and that runs the unit's commands.
+// Reads a Terragrunt unit's files by pattern. Evaluating them would need Terragrunt, which runs the unit's commands.
 import { basename, dirname, join, resolve } from 'node:path';
 import { remember, unique } from '../support/collections';
 import { orElse } from '../support/errors';
@@ -19,7 +19,7 @@ export interface UnitFiles {
   readonly unresolved: string;
 }
 
-/** The `path` of a `generate` block is written, not read. */
+/** Matches the names of files that are read. It skips the `path` of a `generate` block, which is a file to write. */
 const FILE_NAME =
   /(?!(?<=\bpath"?\s*[=:]\s*)"[^"]*\.tf")"((?:\$\{[^{}\n]*\})?[^"\s$]*\.(?:hcl|hcl\.json|tf|tftpl|tpl|ya?ml))\\?"/g;
 const MODULE_SOURCE = /\bterraform"?\s*:?\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\bsource"?\s*[=:]\s*(.*)/g;

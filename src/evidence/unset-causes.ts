@@ -1,4 +1,4 @@
-// Which replacements in a plan the configuration did not ask for.
+// Finds the replacements in a plan that the configuration did not ask for.
 import { isObject, type Json, listAt, type Path, startsWith, stringAt, valueAt } from '../support/json';
 import { parseResourceReference } from '../terraform/traversal';
 
@@ -33,7 +33,10 @@ export function unsetCausesOf(entry: Json, blocks: () => ReadonlyMap<string, Jso
   return unset.includes(undefined) ? undefined : (unset as Path[]);
 }
 
-/** The path, as far as it is the name of an argument. Undefined if the configuration sets that argument, or may. */
+/**
+ * Cuts the path after the name of the argument. Returns undefined if the configuration sets that argument, or may set
+ * it.
+ */
 function unsetPart(path: Path, block: Json | undefined, change: Json): Path | undefined {
   let written = block;
   for (const [index, step] of path.entries()) {

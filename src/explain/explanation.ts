@@ -44,7 +44,7 @@ export interface Problem {
 
 export interface Explanation {
   readonly problems: readonly Problem[];
-  /** The best first. */
+  /** The best match comes first. */
   readonly matches: readonly ExplainedMatch[];
   readonly log: LogSummary;
   /** Why the state could not be examined. */

@@ -22,12 +22,12 @@ export interface LogMatch {
 
 const typeOf = (source: string): string => source.split('/').at(-1) as string;
 
-/** The best first. */
+/** Returns the best match first. */
 export function matchRules(rules: readonly RuleInfo[], facts: LogFacts): LogMatch[] {
   const found = new Map<string, boolean>();
   const isLogged = (text: string): boolean => remember(found, text, () => facts.squashed.includes(text));
   const scored = rules.flatMap((rule) => matchRule(rule, facts, isLogged) ?? []).sort((a, b) => b.score - a.score);
-  // One that the version speaks against is worth naming only if there is no other.
+  // A rule that does not cover the log's version is named only if no other rule matches.
   return scored.filter(({ isInRange }) => isInRange || !scored[0]?.isInRange);
 }
 

@@ -1,4 +1,4 @@
-// The findings that an estate had when it took the tool on. It holds names only, so it can be committed.
+// The findings that existed when a team adopted tfdoctor. The file holds only names, so it can be committed.
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { type Finding, isAtLeast, type TargetReport } from '../diagnose/report';
 import { keyOf } from '../diagnose/traced-finding';
@@ -16,7 +16,7 @@ export class Baseline {
   private readonly entries: Map<string, Entry>;
   private readonly met = new Set<Entry>();
 
-  /** One that `isToBeWritten` hides nothing, and need not exist yet. */
+  /** A baseline that is about to be written hides no findings, and need not exist yet. */
   constructor(
     private readonly file: string,
     private readonly isToBeWritten: boolean,
@@ -36,7 +36,7 @@ export class Baseline {
     return entry !== undefined && isAtLeast(entry.severity, finding.severity);
   }
 
-  /** Writes the file if that was asked for. Returns what there is to say. */
+  /** Writes the file if that was asked for. Returns the notices for the report. */
   conclude(targets: readonly TargetReport[], unrunRules: readonly string[]): string[] {
     const examined = targets.filter(({ error }) => !error);
     const ids = new Set(examined.map(({ id }) => id));
@@ -68,7 +68,7 @@ export class Baseline {
     // One sorted line each, so that a change reads well in a diff.
     const lines = [...kept, ...found].map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
     attempt(`write ${this.file}`, () => {
-      // Writing through a link of this name would change some other file.
+      // Remove it first. If it were a symbolic link, the write would change some other file.
       rmSync(`${this.file}.partial`, { force: true });
       writeFileSync(`${this.file}.partial`, `{\n  "baselineVersion": 1,\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
       renameSync(`${this.file}.partial`, this.file);

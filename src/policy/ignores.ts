@@ -12,7 +12,7 @@ export interface IgnoreEntry {
   readonly expires?: string;
 }
 
-/** What a run looked at. An entry that it could not have met is not stale. */
+/** What a run examined. An ignore is called stale only if the run could have matched it. */
 export interface Reach {
   readonly roots: readonly string[];
   /** The directories in which nothing was left out. */

@@ -57,7 +57,7 @@ async function loadConfig(
 function findConfig(folder: string, repositories: Repositories): string | undefined {
   const file = CONFIG_NAMES.map((name) => join(folder, name)).find(existsSync);
   if (file) return relative('.', file);
-  // Outside a repository, a file further up may be anyone's.
+  // Search upwards only inside a repository. Outside one, a file further up could belong to anyone.
   return repositories.topOf(folder) && !existsSync(join(folder, '.git')) && dirname(folder) !== folder
     ? findConfig(dirname(folder), repositories)
     : undefined;

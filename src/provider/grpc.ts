@@ -1,4 +1,4 @@
-// The little gRPC that we need. node:http2 is enough for it, and starts in a fraction of a gRPC library's time.
+// A minimal gRPC client and server. node:http2 is enough for this, and loads much faster than a gRPC library.
 import type { ClientHttp2Session, ClientHttp2Stream, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 
 const HEADER_LENGTH = 5;

@@ -16,7 +16,7 @@ export class PluginDied extends Error {
   constructor(
     readonly output: string,
     readonly hasHung: boolean,
-    /** We ended it. */
+    /** Whether tfdoctor ended the process. */
     readonly wasStopped: boolean,
     /** The request that passed its deadline. */
     readonly overdue?: Uint8Array,
@@ -78,7 +78,7 @@ export class Plugin {
       settings: { initialWindowSize: WINDOW_SIZE },
       maxSessionMemory: 1000,
     });
-    // A broken connection shows in the calls.
+    // Ignore connection errors here, because the calls report them.
     this.connection = connection
       .on('error', () => {})
       .once('connect', () => connection.destroyed || connection.setLocalWindowSize(WINDOW_SIZE));
@@ -93,7 +93,7 @@ export class Plugin {
       const reply = unaryCall(this.connection as ClientHttp2Session, pathOf(this.protocol, method), message);
       return await this.within(seconds, reply, message);
     } catch (error) {
-      // A panic is only on the process's standard error, which is whole once the process has ended.
+      // A panic shows only on standard error, which is complete only once the process has ended.
       throw error instanceof StatusError ? error : await this.within(seconds, this.death);
     }
   }
@@ -118,7 +118,7 @@ export class Plugin {
   }
 }
 
-/** No state has been sent yet, so its words hold no secret. */
+/** The provider's output is safe to show here, because no state has been sent to it yet. */
 export function whyNotStarted({ output, hasHung }: PluginDied): string {
   const said = /^(panic|fatal error): .*/m.exec(output)?.[0] ?? output.trim().split('\n').at(-1);
   return hasHung ? 'it did not answer in time.' : said?.slice(0, 300) || 'it ended without a word.';

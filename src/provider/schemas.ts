@@ -53,7 +53,7 @@ export interface ProviderBuild {
   /** For errors: `hashicorp/aws 6.0.0`. */
   readonly name: string;
   readonly binary: string;
-  /** A large provider takes longer to describe its schemas than to read a thousand instances. */
+  /** Caches the schemas. A large provider takes longer to describe them than to read a thousand instances. */
   readonly cache?: Cache;
 }
 

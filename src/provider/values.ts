@@ -88,7 +88,7 @@ export function emptyObject(members: Members): ValueObject {
   return object;
 }
 
-/** With the type, the order within a set is ignored. An unknown value is the same as nothing, not even itself. */
+/** If the type is given, the order within a set is ignored. An unknown value never equals anything, not even itself. */
 export function isSameValue(a: Value | undefined, b: Value | undefined, type?: CtyType): boolean {
   if (a instanceof Unknown || b instanceof Unknown) return false;
   if (a instanceof Dynamic && b instanceof Dynamic) return isSameValue(a.value, b.value, a.type);
@@ -164,7 +164,10 @@ function toMsgpack(value: Value | undefined, type: CtyType): unknown {
     : (value ?? null);
 }
 
-/** Converts each member of a collection whose keys start with `prefix`. Null if it has not the type's shape. */
+/**
+ * Converts each member of a collection whose keys start with `prefix`. Returns null if it does not have the type's
+ * shape.
+ */
 function mapMembers<In, Out>(
   collection: unknown,
   type: Exclude<CtyType, string>,

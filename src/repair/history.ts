@@ -44,7 +44,7 @@ export const placeForRestores = ({ folder, base }: BackupPlace): BackupPlace => 
 const newestFirst = <T extends { time?: string }>(items: T[]): T[] =>
   items.sort((a, b) => Date.parse(b.time ?? '1970') - Date.parse(a.time ?? '1970'));
 
-/** Those of repairs and of restores, newest first. */
+/** tfdoctor's own backups, from repairs and from restores, newest first. */
 export const ownBackups = async (writer: StateWriter): Promise<(Backup & { origin: Origin })[]> =>
   newestFirst([
     ...listBackups(placeForRestores(writer.backups)).map((backup) => ({ ...backup, origin: 'restore' as const })),

@@ -1,4 +1,5 @@
-// Words a change of a stored value. The value is shown only if it is null, empty, or a boolean that is not sensitive.
+// Describes a change of a stored value. The value is shown only if it is null, empty, or a boolean that is not
+// sensitive.
 import type { Difference, Opens, Value } from '../state/differences';
 import { parseSpan } from '../state/json-spans';
 import type { Instance } from '../state/model';

@@ -72,12 +72,15 @@ function outcomeOfDeath({ output, hasHung }: PluginDied, request: Upgrade): Outc
     title: panic.kind ?? safeTitle(panic.message, request),
     frames: panic.frames.slice(0, MOST_FRAMES),
     output: output.slice(output.indexOf(panic.message)).trim(),
-    // The pointer may be the client's, read from a field.
+    // The nil pointer may be the client, which replay does not configure.
     isDoubtful: panic.kind === 'nil pointer dereference',
   });
 }
 
-/** Stored JSON never yields one of the provider's own types, so a nil in place of one is the missing client. */
+/**
+ * Whether the panic is due to the missing client. Stored JSON never decodes to a provider's own type, so such a nil is
+ * the client.
+ */
 function isForWantOfClient({ kind = '', frames: [top = ''] }: Panic): boolean {
   if (kind === 'nil pointer dereference') return /\(\*?\w*(Client|Config|Meta|Provider)\w*\)/.test(top);
   return /is nil, not (?!json\.|\*schema\.Set)(\*?\w+\.\w+|func)/.test(kind);

@@ -1,11 +1,12 @@
-// An upgrader that loses an argument's value causes no error, but a change or a replacement in the next plan.
+// Finds arguments whose value an upgrader loses. That causes no error, but the next plan changes or replaces the
+// object.
 
 import type { ResourceSchema } from '../provider/schema';
 import { isObject, type Json, type JsonObject } from '../support/json';
 
 /**
- * Healthy upgraders reword strings, convert units and move values, so none of that counts. What does is a value that
- * is gone from the whole object, and a number that has taken a neighbour's value.
+ * Reports only a value that is gone from the whole object, or a number that has taken another attribute's value.
+ * Healthy upgraders reword strings, convert units and move values, so those changes are ignored.
  */
 export function changedArguments(before: JsonObject, after: Json, { members }: ResourceSchema): string[] {
   if (!isObject(after)) return [];

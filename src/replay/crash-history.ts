@@ -1,18 +1,20 @@
-// Each panic costs a restart. So once several instances have stopped the provider in the same way, this predicts
-// that others which hold nothing new will too.
+// Each panic costs a restart. So once several instances have crashed the provider in the same way, this predicts that
+// similar instances will crash it too.
 
 import type { Upgrade } from '../provider/provider';
 import { remember } from '../support/collections';
 import { isEmpty, isObject, type Json, type Path } from '../support/json';
 import { causeKey, type Outcome, unchecked } from './outcome';
 
-/** One fatal value says nothing about other values. This many of one kind suggest that the whole kind is fatal. */
+/** Once this many different values of one kind have crashed the provider, all values of that kind are assumed to. */
 const ENOUGH_VALUES = 3;
-/** After this many, only the guilty attribute is compared. Instances that it does not explain are not checked. */
+/**
+ * After this many crashes, only the guilty attribute is compared. Instances that it does not explain are not checked.
+ */
 const MOST_DEATHS = 30;
 const MOST_SURVIVORS = 100;
 
-/** One value in an instance. `kind` is its place, less any list indices, and its form. */
+/** One value in an instance. `kind` is its path without list indices, together with its form. */
 interface Trait {
   readonly kind: string;
   readonly value: string;
@@ -25,11 +27,11 @@ interface Cause {
   deaths: number;
   /** An instance with the same kinds of values has passed, so these kinds do not explain the panic. */
   isRefuted: boolean;
-  /** No instance that got through has such a value in the guilty attribute. */
+  /** Whether no instance that passed has such a value in the guilty attribute. */
   isGuiltShared?: boolean;
 }
 
-/** The deaths of one type at one schema version. */
+/** The crashes of one resource type at one schema version. */
 export class CrashHistory {
   private readonly causes = new Map<string, Cause>();
   private readonly survivors: Upgrade[] = [];
@@ -77,7 +79,7 @@ export class CrashHistory {
   }
 }
 
-/** Whether the attribute that shrinking blamed holds what it held in those that died. */
+/** Whether the attribute that shrinking blamed holds the same kind of value as in the instances that crashed. */
 function isGuilty(traits: readonly Trait[], cause: Cause): boolean {
   const path = cause.outcome.status === 'failed' && cause.outcome.failure.path;
   const there = path ? traits.filter(({ kind }) => kind.startsWith(`${placeOf(path)} `)) : [];
@@ -97,13 +99,13 @@ function traitsOf({ stored }: Upgrade): Trait[] {
   const visit = (value: Json, path: Path): void => {
     const add = (form: string): void =>
       void traits.push({ kind: `${placeOf(path)} ${form}`, value: JSON.stringify(value) });
-    // Ids are mostly split at these characters.
+    // Providers mostly split ids at these characters, so they are part of a string's form.
     if (typeof value === 'string' && value) add(`string${value.replace(/[^/:;,|]/g, '').slice(0, 20)}`);
     else if (!value || value === true || isEmpty(value)) add(JSON.stringify(value));
     else if (Array.isArray(value)) for (const [index, element] of value.entries()) visit(element, [...path, index]);
     else if (!isObject(value) || typeof path.at(-1) === 'string') add(typeof value);
     else {
-      // A key that is missing is as telling as a value.
+      // A missing key can cause a crash just as a value can.
       traits.push({ kind: `${placeOf(path)} ${Object.keys(value)}`, value: '' });
       for (const [name, inner] of Object.entries(value)) visit(inner, [...path, name]);
     }

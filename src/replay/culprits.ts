@@ -8,7 +8,7 @@ import { type Culprit, implicates, shrink, withEdits } from './shrink';
 
 const MOST_SHRINKS = 3;
 
-/** Shrinking takes many calls, so what got one instance past a failure is tried first on the next. */
+/** Finds the attribute behind a failure. Shrinking takes many calls, so an edit that worked before is tried first. */
 export class Culprits {
   private readonly found = new Map<string, (Culprit | undefined)[]>();
 

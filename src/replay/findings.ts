@@ -1,4 +1,4 @@
-// Joins what the real provider did with what the rules expected, so that one fault is reported once.
+// Merges the real provider's results with the rules' findings, so that each fault is reported once.
 
 import type { Finding } from '../diagnose/report';
 import { fixOf, type TracedFinding } from '../diagnose/traced-finding';
@@ -23,11 +23,11 @@ export interface FailedInstance {
   readonly instance: Instance;
   readonly failure: Failure;
   readonly isInferred?: boolean;
-  /** From `--via`. It stands in for a rule's own. */
+  /** The patch from `--via`. It replaces a rule's own patch. */
   readonly patch?: Patch;
 }
 
-/** `expected` are the rules' findings of this instance. Returns them as they now stand, and any new one. */
+/** `expected` are the rules' findings for this instance. Returns them updated, with a new finding if none matched. */
 export function withFailure(
   expected: readonly TracedFinding[],
   found: FailedInstance,

@@ -9,18 +9,18 @@ export interface Failure {
   readonly title: string;
   readonly frames?: readonly string[];
   readonly path?: Path;
-  /** What is wrong at `path`, if shrinking could tell. */
+  /** What is wrong at `path`, if shrinking found that out. */
   readonly hint?: string;
   /** All that the provider said, which may quote secrets. */
   readonly output?: string;
-  /** A provider that was configured might not fail. */
+  /** The failure might not happen with a configured provider. */
   readonly isDoubtful?: boolean;
 }
 
 export type Outcome =
   /** `changed` names the arguments whose value the upgrade dropped or replaced. */
   | { readonly status: 'passed'; readonly changed?: readonly string[]; readonly value?: WireValue | null }
-  /** An inferred failure was not run: others of the same shape were. */
+  /** An inferred failure was predicted from similar instances, and was not run. */
   | { readonly status: 'failed'; readonly failure: Failure; readonly isInferred?: boolean }
   | { readonly status: 'unchecked'; readonly reason: string };
 
@@ -30,7 +30,7 @@ export const failed = (failure: Failure): Outcome => ({ status: 'failed', failur
 
 export const unchecked = (reason: string): Outcome => ({ status: 'unchecked', reason });
 
-/** Equal for two outcomes with one cause. */
+/** A key that is equal for two outcomes with the same cause. */
 export function causeKey(outcome: Outcome): string {
   if (outcome.status !== 'failed') return outcome.status === 'passed' ? '' : outcome.reason;
   return `${outcome.failure.title} ${outcome.failure.frames?.[0] ?? ''}`;

@@ -5,7 +5,7 @@ import { isObject, type Json, parseJson } from '../support/json';
 
 const MOST_WORDS = 12;
 
-/** Words that say nothing about a state, even if a stored value happens to contain them. */
+/** Words that reveal nothing about a state, even if a stored value happens to contain them. */
 const COMMON_WORDS = new Set(
   `a an and are at attribute be bool by can cannot conversion convert could decode decoding element empty error expected
   fail failed for format found from generation has hash id in invalid is json key list map migrate migrating missing must
@@ -14,7 +14,7 @@ const COMMON_WORDS = new Set(
   while with`.split(/\s+/),
 );
 
-/** The plain words that a message opens with, less any that occur in what was sent. */
+/** Keeps the plain words at the start of a message, and hides those that occur in the stored values. */
 export function safeTitle(message: string, { stored }: Upgrade): string {
   const sent = stored.json ? parseJson(stored.json.toString()) : (stored.flat as Json);
   const names = isObject(sent) ? Object.keys(sent) : [];
@@ -30,7 +30,7 @@ export function safeTitle(message: string, { stored }: Upgrade): string {
   return title.replace(/…( …)+/g, '…').replace(/[.,;]$/, '') || '…';
 }
 
-/** Keys below the top level count as values: those of a map are the user's own text. */
+/** Keys below the top level count as values, because a map's keys are the user's own text. */
 function textsOf(value: Json): string {
   if (typeof value !== 'object' || value === null) return String(value);
   return Object.entries(value)

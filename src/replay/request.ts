@@ -7,7 +7,7 @@ import type { Instance } from '../state/model';
 import type { Json, Path } from '../support/json';
 import { failed, type Outcome, unchecked } from './outcome';
 
-/** Equal for requests that go through the same upgraders. */
+/** A key that is equal for requests that go through the same upgraders. */
 export const groupOf = ({ type, version, isIdentity }: Upgrade): string => `${type} ${version} ${isIdentity ?? ''}`;
 
 export function storedObject(instance: Instance): Upgrade {

@@ -1,4 +1,4 @@
-// An upgrader may move or rename a secret. Its mark must go with it.
+// Keeps a secret marked as sensitive when an upgrader moves or renames it.
 
 import type { Members, ResourceSchema } from '../provider/schema';
 import { type CtyType, memberType } from '../state/cty';
@@ -13,7 +13,10 @@ const leavesOf = (value: Json | undefined): Json[] =>
       ? [value]
       : [];
 
-/** `sensitive_attributes` for the upgraded attributes: what was marked, wherever it now is, and what the schema marks. */
+/**
+ * Builds `sensitive_attributes` after an upgrade. It marks the values that were marked before, and those that the
+ * schema marks.
+ */
 export function sensitiveSteps(instance: Instance, upgraded: Json, schema: ResourceSchema): Json[] {
   const marked = listAt(instance.sensitiveSteps).map(pathOfSteps);
   const stored = instance.attributes();
@@ -36,7 +39,7 @@ export function sensitiveSteps(instance: Instance, upgraded: Json, schema: Resou
         innerSteps,
       );
     });
-    // An element of a set has no address, so the whole set takes its mark.
+    // An element of a set has no path of its own, so the whole set is marked.
     return type[0] === 'set' && found.length > 0 ? [steps] : found;
   }
   return visit(upgraded, schema.type, schema.members, [], []);

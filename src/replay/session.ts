@@ -1,4 +1,4 @@
-// One provider version, to which all the roots of a run send their stored objects.
+// One running provider version, which all the roots of a run share.
 import type { RunningProvider, Upgrade } from '../provider/provider';
 import type { ResourceSchema } from '../provider/schema';
 import { toStateJson } from '../provider/values';
@@ -19,9 +19,9 @@ export interface ReplaySettings {
 
 export class Session {
   private readonly runner: BatchRunner;
-  /** `fix` examines a state again after each round of patches. */
+  /** Caches outcomes, because `fix` examines a state again after each round of patches. */
   private readonly known = new Map<string, Outcome>();
-  /** One state at a time, because a death can only be blamed on a call that was alone. */
+  /** Replays one state at a time, because a crash can be blamed on a call only if no other was under way. */
   private readonly turns = new Turns();
 
   constructor(readonly provider: RunningProvider) {

@@ -18,7 +18,7 @@ export class Sessions {
   private readonly installer: Installer;
   private readonly sessions = new Map<string, Promise<Session>>();
   private readonly clients = new Map<Session, Promise<MadeUpClient | undefined>>();
-  /** For each provider, with the latest used last. */
+  /** The sessions of each provider, with the most recently used one last. */
   private readonly recent = new Map<Provider, Session[]>();
   private readonly closers: (() => void)[] = [];
 

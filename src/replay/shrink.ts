@@ -1,4 +1,4 @@
-// Names the attribute behind a failure, by looking for one edit that gets past it. That edit is no cure.
+// Finds the attribute behind a failure, by looking for one edit that avoids the failure. That edit is not a cure.
 
 import type { RunningProvider, Upgrade } from '../provider/provider';
 import { type CtyType, memberType, zeroValue } from '../state/cty';
@@ -22,7 +22,9 @@ export function withEdits(request: Upgrade, culprits: readonly Culprit[]): Upgra
   return { ...request, stored: { json } };
 }
 
-/** Whether an edit that turned `before` into `after` touched the guilty value: it passes, or the same line trips anew. */
+/**
+ * Whether the edit touched the guilty value. It did if the upgrade now passes, or fails differently on the same line.
+ */
 export function implicates(after: Outcome, before: Outcome): boolean {
   const [line, sameLine] = [after, before].map((outcome) => outcome.status === 'failed' && outcome.failure.frames?.[0]);
   return after.status === 'passed' || (Boolean(line) && line === sameLine && causeKey(after) !== causeKey(before));
@@ -39,7 +41,7 @@ export async function shrink(
   const lastStart = provider.starts + MOST_RESTARTS;
   let calls = 0;
 
-  // An edit may cause a failure of its own, so only the very same failure rules a set of them out.
+  // An edit may cause a failure of its own, so a set of edits is ruled out only if the original failure stays.
   async function bisect(candidates: Culprit[]): Promise<Culprit | undefined> {
     if (candidates.length === 0 || ++calls > MOST_CALLS || provider.starts > lastStart) return undefined;
     const { outcome: result } = await attemptUpgrade(provider, withEdits(request, candidates));

@@ -1,4 +1,4 @@
-// Repairs an instance by doing what a skipped release would have done: running that release's own upgrader.
+// Repairs an instance by running the upgrader of a release that was skipped.
 
 import type { Upgrade } from '../provider/provider';
 import type { ResourceSchema } from '../provider/schema';
@@ -10,7 +10,7 @@ import { storedObject } from './request';
 import { sensitiveSteps } from './sensitive';
 import type { Session } from './session';
 
-/** Undefined unless the target reads the result. A release that cannot read the instance is passed over. */
+/** Returns undefined unless the target version reads the result. A release that cannot read the instance is skipped. */
 export async function patchVia(
   instance: Instance,
   steppingReleases: readonly Session[],

@@ -11,7 +11,7 @@ const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning',
 const escapeData = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => escapeData(text).replace(/[:,]/g, encodeURIComponent);
 
-/** A step shows only ten annotations of each level, so there is one for each rule and line, not for each instance. */
+/** A step shows only ten annotations of each level, so findings are grouped by rule and line. */
 export function renderGithub(report: Report): string {
   const annotations = groupFindings(findingsOf(report)).flatMap(({ first, members }) =>
     [...groupBy(members, (member) => JSON.stringify([member.target.source, locationOf(member)])).values()].map(

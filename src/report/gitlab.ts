@@ -7,7 +7,7 @@ import { describe, findingsOf, locationOf } from './groups';
 const SEVERITIES: Record<Severity, string> = { error: 'critical', warning: 'major', info: 'info' };
 
 export function renderGitlab(report: Report): string {
-  // Left out, a state that could not be read would show as one whose findings were resolved.
+  // A state that could not be read must be listed. Otherwise GitLab would show its findings as resolved.
   const failures = [
     ...(report.errors ?? []).map((error) => ({ error, id: error, root: '.' })),
     ...report.targets,

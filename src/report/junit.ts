@@ -46,7 +46,7 @@ export function renderJunit(report: Report): string {
 function casesOf(target: TargetReport): Case[] {
   const cases = target.findings.map(
     (finding): Case => ({
-      // GitLab drops a case whose name it has seen.
+      // The name must be unique, because GitLab drops duplicates.
       name: `${finding.rule} ${subjectOf(finding)} ${formatPath(finding.path)}`.trim(),
       file: locationOf({ target, finding }).file,
       result: finding.severity === 'info' ? 'skipped' : 'failure',

@@ -1,4 +1,4 @@
-// Keeps users' text plain text in Markdown.
+// Escapes users' text for Markdown.
 import { oneLine, printable } from '../support/quote';
 
 const fenceFor = (text: string, least: number): string =>
@@ -15,16 +15,16 @@ export function codeBlock(text: string): string {
   return `${fence}\n${printable(text)}\n${fence}`;
 }
 
-/** Prose whose only markup is `code`. */
+/** Escapes prose, and keeps its `code` spans. */
 export const prose = (text: string): string =>
   oneLine(text)
     .split(/`([^`]+)`/)
     .map((part, index) => (index % 2 === 1 ? codeSpan(part) : escaped(part)))
     .join('');
 
-/** GitLab obeys a line of a comment that starts with a slash, such as "/merge". */
+/** This also escapes a leading slash, because GitLab runs a line such as "/merge" as a command. */
 const escaped = (text: string): string =>
   text
     .replace(/[\\`*[\]<>|~&$#]|(?<![a-z\d])_|_(?![a-z\d])|^[-+=/]/gi, '\\$&')
-    // A word joiner keeps a name from notifying whoever has it.
+    // A word joiner after the @ keeps the text from mentioning a user.
     .replace(/(?<!\w)@(?=\w)/g, '@\u2060');

@@ -1,4 +1,4 @@
-// For a pull request comment or a step summary.
+// The Markdown report, for a pull request comment or a step summary.
 import type { Report } from '../diagnose/report';
 import { groupBy } from '../support/collections';
 import { count, listOf } from '../support/words';

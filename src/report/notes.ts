@@ -13,7 +13,7 @@ export interface NoteLine {
   readonly about: string;
 }
 
-/** A rule has one line, except where each finding or attribute is news of its own. */
+/** Notes with the same key share a line. That is one line for each rule, but a plan's notes are told apart further. */
 function lineKey({ rule, kind, address, path, detail }: Finding): string {
   if (kind !== 'plan') return rule;
   return rule === PLAN_RULES.update.id ? `${rule} ${path[0]}` : `${rule} ${address} ${path} ${detail}`;

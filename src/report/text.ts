@@ -10,7 +10,7 @@ import { runbookBlock, verdictBlock } from './text-runbook';
 
 const MOST_NOTICES = 4;
 
-/** Errors are not in it: they go to standard error. */
+/** Leaves out the errors, which go to standard error. */
 export function renderText(report: Report, look: Look): string {
   const isFleet = report.targets.length > 1;
   const findings = findingsOf(report);
@@ -63,7 +63,7 @@ function patchedBlocks(report: Report, isFleet: boolean, look: Look): string[][]
   return [...blocks, [...writes, 'Saved plans are now stale: plan again. `tfdoctor restore` undoes the repair.']];
 }
 
-/** With one target, the closing line says this. */
+/** With only one target this is left out, because the closing line says the same. */
 function remoteStatesBlock({ targets }: Report, look: Look): string[] {
   const remote = look.verbose && targets.length > 1 ? targets.filter(({ backend }) => backend) : [];
   const lines = remote.map((target) => `  - ${describeTarget(target)}`);

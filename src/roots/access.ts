@@ -7,7 +7,9 @@ export interface AccessOptions extends StoreOptions, WorkspaceOptions {
   readonly input?: () => Promise<Buffer>;
   /** `terraform`, `tofu`, `terragrunt`, or a path to one of them. Default: what the root implies. */
   readonly binary?: string;
-  /** Go by the configuration, whatever an earlier `init` chose. Allows an `init` in a scratch directory, if one is needed. */
+  /**
+   * Use the configuration's backend, and ignore an earlier `init`. This also allows an `init` in a scratch directory.
+   */
   readonly init?: boolean;
   /** As for `init -backend-config`. Implies `init`. */
   readonly backendConfig?: readonly string[];

@@ -1,4 +1,5 @@
-// Pull and push re-encode. The wrong program drops what it does not know, from the backup too, and says nothing.
+// Chooses between terraform and tofu. `state pull` and `push` encode the state again, and the wrong program silently
+// drops what it does not know, from the backup too.
 import { basename } from 'node:path';
 import { readLockFile } from '../evidence/lock-file';
 import type { Environment } from '../support/environment';
@@ -20,7 +21,7 @@ function impliedProgram(root: string, needsTofu: boolean): string | undefined {
   return registry && programOf(registry);
 }
 
-/** Whose ways a direct backend follows where the two differ. Neither needs to be installed. */
+/** The program that a direct backend imitates where the two differ. Neither needs to be installed. */
 export const programOfRoot = (root: string, named: string | undefined, needsTofu: boolean): 'terraform' | 'tofu' =>
   basename(named ?? impliedProgram(root, needsTofu) ?? '').includes('tofu') ? 'tofu' : 'terraform';
 
@@ -29,7 +30,8 @@ export function chooseCli(root: string, named: string | undefined, needsTofu: bo
   const trusted = named ?? implied;
   const cli = trusted === undefined ? undefined : UserCli.find([trusted], env);
   if (cli) return { cli, whyNotWrite: undefined };
-  // Terraform leaves some of OpenTofu's resources out of a pull, so it would not even do for reading.
+  // Never guess Terraform for an OpenTofu root, even for reading. Its `state pull` leaves out some of OpenTofu's
+  // resources.
   const guess = named || implied === 'tofu' ? undefined : UserCli.find(['terraform', 'tofu'], env);
   if (!guess)
     throw new DoctorError(

@@ -30,7 +30,7 @@ export async function cliAccess(
   const pathsInUse = JSON.stringify([files, backend.settings, backend.backendConfig, env]);
   const folder = standIn(join(scratch, 'root'), root, files, pathsInUse);
 
-  // A `cloud` block may leave its workspace to the environment. Elsewhere a name there could create one.
+  // A `cloud` block may take its workspace from TF_WORKSPACE. On other backends, setting that could create a workspace.
   const unchosen = type === 'cloud' ? (chosen ?? env.TF_WORKSPACE) : undefined;
   const secrets = secretsIn(backend.settings);
   // Some version managers pick the program by the directory that it starts in, so that stays the root.
@@ -44,7 +44,7 @@ export async function cliAccess(
 
   if (!earlier) {
     const settings = [...(terragruntSettings ? [settingsFile] : []), ...(await withoutSecrets(backend, scratch))];
-    // It then fails to find the state's providers, by which time the backend is ready.
+    // With an empty plugin directory, `init` fails to find the state's providers. By then the backend is ready.
     const init = await run([
       'init',
       '-no-color',

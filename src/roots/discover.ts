@@ -11,7 +11,7 @@ const CACHES = new Set(['.git', '.terraform', '.terragrunt-cache', 'node_modules
 
 interface Candidate {
   readonly root: Root;
-  /** It cannot be a mere child module. */
+  /** Whether it is certainly a root, and not a child module. */
   readonly isSure: boolean;
 }
 
@@ -43,7 +43,7 @@ export async function discoverRoots(top: string, binary?: string, exclusions?: E
       else if (root.files.exist) add(false);
       return [...unitFiles, ...below];
     } catch {
-      // It is reported as a target that cannot be read, so that it hides no other and does not pass.
+      // Keep an unreadable folder as a root. It is then reported as an error, and the search goes on.
       add(true);
       return [];
     }

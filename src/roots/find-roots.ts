@@ -1,4 +1,4 @@
-// From the command line's targets to the roots to look at.
+// Turns the command line's targets into roots.
 import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { openConfiguration } from '../evidence/configuration/files';

@@ -31,7 +31,7 @@ export interface Selection {
   readonly excluded: number;
   /** What a report should say about the selection. */
   readonly notices?: readonly string[];
-  /** Found, but another shard's or not bumped. */
+  /** The roots that were found, but belong to another shard or have no bump. */
   readonly passedOver: readonly Root[];
   /** The directories that were searched, or else the roots. */
   readonly tops: readonly string[];

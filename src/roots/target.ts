@@ -21,7 +21,7 @@ export interface TargetIdentity {
   readonly backend?: { readonly type: string; readonly key: string };
 }
 
-/** Without a store, it names a root whose states could not be found. */
+/** Without a store, the identity names a root whose states could not be found. */
 export function identify(root: Root, store: Store | undefined, repositories: Repositories): TargetIdentity {
   const folder = repositories.folderPath(root.folder);
   const workspace = store?.workspace;

@@ -69,7 +69,7 @@ export async function storesOfWorkspaces(
     }));
 }
 
-/** A state that cannot be read stays in, and fails when its turn comes. */
+/** A state that cannot be read counts as present, so that its error is reported later. */
 const holdsNothing = (store: Store): Promise<boolean> =>
   store.read().then(
     (bytes) => !bytes,

@@ -45,7 +45,10 @@ export const mayContain = (range: VersionRange, version: Version): boolean =>
 export const contains = (range: VersionRange, version: Version): boolean =>
   mayContain(range, version) && !isAbove(version, range.last);
 
-/** The ranges that this version has not left behind. A later range that it has reached replaces an untested one. */
+/**
+ * The ranges that this version or a later one may fall in. An untested range is dropped once the version reaches a
+ * later range.
+ */
 export function rangesAhead(version: Version | undefined, ranges: readonly VersionRange[]): VersionRange[] {
   if (!version) return [...ranges];
   const latest = ranges.findLastIndex((range) => hasReached(version, range));

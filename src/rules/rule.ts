@@ -13,13 +13,13 @@ export type Effect = 'panic' | 'error' | 'replace' | 'loss';
 export type Basis = 'reproduced' | 'source' | 'reported';
 export type Safety = 'safe' | 'unsafe';
 
-/** A side of the bump's merge. */
+/** Before or after the bump is merged. */
 export type Timing = 'before' | 'after';
 
-/** How sure the trigger makes the harm at an affected version: an error, a warning, or only a note. */
+/** How sure the harm is at an affected version. The three values give an error, a warning and a note. */
 export type Certainty = 'certain' | 'likely' | 'possible';
 
-/** What a rule is about, and so what runs it: the file itself, a provider's known fault, replay, or a plan. */
+/** What a rule is about: the state file itself, a provider's known fault, a result of replay, or a result of a plan. */
 export type RuleKind = 'core' | 'provider' | 'replay' | 'plan';
 
 export interface RuleInfo {
@@ -29,20 +29,20 @@ export interface RuleInfo {
   readonly title: string;
   /** `namespace/type` of each provider. Empty for a rule about the file itself. */
   readonly providers: readonly string[];
-  /** Absent: every type. */
+  /** The default is every type. */
   readonly types?: readonly string[];
   /** Default `managed`. Core rules see both. */
   readonly mode?: 'managed' | 'data';
-  /** In rising order. For a core rule, versions of Terraform. Absent: the version does not matter. */
+  /** In rising order. For a core rule these are versions of Terraform. Without any, the rule holds at every version. */
   readonly versions?: readonly VersionRange[];
   /** A release whose upgrader cures the fault when a state passes through it. */
   readonly via?: string;
   readonly effect: Effect;
-  /** Healthy states hold the trigger too, so it means little while the version is unknown. */
+  /** Healthy states match the rule too, so a finding is only a note while the version is unknown. */
   readonly ordinary?: boolean;
-  /** `fix` can cure it with the instance's earlier self from the state's history. */
+  /** `fix` can cure it with an earlier version of the instance from the state's history. */
   readonly hasRollback?: boolean;
-  /** What a bump could not be judged by, if the rule fires. It is then no excuse that it also fired before the bump. */
+  /** What could not be judged if the rule fires. Such a finding is reported even if it was there before the bump. */
   readonly leavesUnjudged?: 'version' | 'configuration';
   /** What is stored and what it causes. */
   readonly message: string;
@@ -71,7 +71,9 @@ export interface RuleContext {
   report(draft: FindingDraft): void;
 }
 
-/** Sees the subjects of the rule's provider and types: stored ones first, then planned, then configured. */
+/**
+ * Visits the subjects of the rule's provider and types: first the stored ones, then the planned, then the configured.
+ */
 export interface Visitor {
   resource?(resource: Resource): void;
   instance?(instance: Instance): void;
@@ -92,7 +94,9 @@ export interface FindingDraft {
   readonly certainty?: Certainty;
   /** A few words about this subject, printed beside its address. */
   readonly detail?: string;
-  /** These stand in for the rule's own, and should be the same for all findings of one kind. */
+  /**
+   * These override the rule's own. Keep them the same for all findings of one kind, so that the report can group them.
+   */
   readonly message?: string;
   readonly advice?: string;
   readonly effect?: Effect;
@@ -116,6 +120,6 @@ export interface Patch {
    * or would undo it on its next apply.
    */
   readonly when?: Timing;
-  /** Apply to the finding's subject. */
+  /** The edits to make to the finding's subject. */
   readonly edits: readonly Edit[];
 }

@@ -22,7 +22,7 @@ export function isCtyType(type: unknown): type is CtyType {
 /** `mixed` is a collection of dynamic values whose types differ, on which Terraform panics. */
 export type Misfit = 'mismatch' | 'mixed';
 
-/** Why Terraform could not decode `value` as `type`. It converts between strings, numbers and booleans. */
+/** Returns why Terraform could not decode `value` as `type`. Terraform converts freely between primitive types. */
 export function misfitOf(value: Json | undefined, type: CtyType): Misfit | undefined {
   if (value === null) return undefined;
   if (value === undefined) return 'mismatch';
@@ -50,7 +50,7 @@ export function memberType(type: Exclude<CtyType, string>, key: string | number)
 
 const ZEROS: Record<string, Json | undefined> = { string: '', number: 0, bool: false, list: [], set: [], map: {} };
 
-/** Null for a type that has none. */
+/** The zero value of a type, or null if the type has none. */
 export const zeroValue = (type: CtyType): Json => ZEROS[typeof type === 'string' ? type : type[0]] ?? null;
 
 function fitsPrimitive(value: Json, type: 'string' | 'number' | 'bool'): boolean {

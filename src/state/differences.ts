@@ -1,4 +1,4 @@
-// Compares two JSON values where they lie. Layout, escapes and the order of keys do not count, and every digit does.
+// Compares two JSON values in their bytes. Layout, escapes and key order are ignored, and numbers are never rounded.
 import { unique } from '../support/collections';
 import type { Path } from '../support/json';
 import { BACKSLASH, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
@@ -16,7 +16,7 @@ export interface Difference {
   readonly after: Value | undefined;
 }
 
-/** Whether to look inside the list or object at `path`. One that is not opened differs as a whole. */
+/** Whether to look inside the list or object at `path`. If not, it is reported as one difference. */
 export type Opens = (path: Path, isList: boolean) => boolean;
 
 export const valueIn = (bytes: Buffer, { start, end }: Span = { start: 0, end: bytes.length }): Value => ({
@@ -25,7 +25,7 @@ export const valueIn = (bytes: Buffer, { start, end }: Span = { start: 0, end: b
   end,
 });
 
-/** Of a repeated key, the last counts. */
+/** If a key is repeated, the last one wins. */
 export const membersOf = (value: Value | undefined): Map<string | number, Value> =>
   new Map(value && childrenOf(value.bytes, value).map((child) => [child.step, valueIn(value.bytes, child.value)]));
 
@@ -55,7 +55,7 @@ function pairsByKey(before: Value, after: Value): Pair[] {
   return unique([...was.keys(), ...is.keys()]).map((step) => [step, was.get(step), is.get(step)]);
 }
 
-/** The members that are spelled differently, if two objects have the same keys in the same order. It decodes no others. */
+/** A fast path for two objects with the same keys in the same order. It returns only the members whose text differs. */
 function pairsInStep(before: Value, after: Value): Pair[] | undefined {
   const [left, right] = [new JsonScanner(before.bytes, before.start), new JsonScanner(after.bytes, after.start)];
   if (left.next !== OPEN_OBJECT || !left.enter() || !right.enter()) return undefined;
@@ -83,7 +83,7 @@ const LONG_BYTES = 100;
 export const hasSameBytes = (a: Value, b: Value): boolean =>
   a.end - a.start === b.end - b.start && a.bytes.compare(b.bytes, b.start, b.end, a.start, a.end) === 0;
 
-/** The same bytes, apart from the space between tokens. This settles nearly every comparison. */
+/** Whether the bytes are the same, apart from white space between tokens. This settles nearly every comparison. */
 export function isSpelledAlike(a: Value, b: Value): boolean {
   if (a.end - a.start > LONG_BYTES && hasSameBytes(a, b)) return true;
   const left = a.bytes;
@@ -104,7 +104,7 @@ export function isSpelledAlike(a: Value, b: Value): boolean {
   return i === a.end && j === b.end;
 }
 
-/** Equal for two spellings of one scalar, such as `1.50` and `15e-1`. */
+/** Normalises a scalar, so that two spellings such as `1.50` and `15e-1` compare equal. */
 function meaningOf(value: Value): string {
   const opener = value.bytes[value.start];
   if (opener === QUOTE) return `"${parseSpan(value.bytes, value)}`;

@@ -30,7 +30,7 @@ export function editObject(bytes: Buffer, edit: PathEdit): Buffer {
   }
 }
 
-/** The first step names a field of the format, and those may be spelled in any case. */
+/** Terraform accepts the format's field names in any case, so this spells the first step as the file does. */
 function asSpelled(bytes: Buffer, path: Path): Path {
   if (spanAt(bytes, whole(bytes), path.slice(0, 1))) return path;
   const field = childrenOf(bytes, whole(bytes)).findLast(({ step }) => foldKey(String(step)) === path[0]);
@@ -65,7 +65,7 @@ function set(bytes: Buffer, path: Path, value: Buffer): Buffer {
   return applySplices(bytes, [{ start: last.end, end: last.end, insert: Buffer.concat([lead, value]) }]);
 }
 
-/** A list can only grow at its end. A later index would put the value somewhere else than was asked. */
+/** A list can only grow at its end. With a later index, the value would land at the wrong position. */
 function refuseGap(path: Path, length: number): void {
   const index = path.at(-1);
   if (typeof index !== 'number' || index === length) return;
@@ -109,7 +109,7 @@ function byteOffset(bytes: Buffer, string: Span, index: number): number {
   }
 }
 
-// A binary search with the decoder itself, because only it knows how many characters invalid bytes become.
+// Searches with the decoder itself, because only it knows how many characters invalid UTF-8 turns into.
 function searchOffset(bytes: Buffer, start: number, end: number, characters: number): number {
   let [low, high] = [start, end];
   while (low < high) {

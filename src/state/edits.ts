@@ -5,9 +5,9 @@ import type { Json, Path } from '../support/json';
  * whole file. Steps apply in order.
  */
 export type Edit =
-  /** `json` is the new value as it will be spelled. `harmless` lets a preview show it. */
+  /** `json` is the exact text of the new value. `harmless` lets a preview show it. */
   | { readonly op: 'set'; readonly path: Path; readonly json: string; readonly harmless?: boolean }
-  /** `label` is a harmless name for what goes, such as a pool's. */
+  /** `label` names what is removed, such as a node pool. Previews show it, so it must not be secret. */
   | { readonly op: 'remove'; readonly path: Path; readonly label?: string }
   /** Keeps the value's bytes. `to` may lie inside `path` or around it, which wraps or unwraps the value. */
   | { readonly op: 'move'; readonly path: Path; readonly to: Path }
@@ -20,7 +20,7 @@ export type Edit =
       readonly text: string;
       readonly harmless?: boolean;
     }
-  /** Puts these bytes in the place of the whole object. Its sensitive paths must already be right. */
+  /** Replaces the whole object with these bytes. Their sensitive paths must already be right. */
   | { readonly op: 'overwrite'; readonly bytes: Buffer }
   /** Takes the instance or resource out of the state. */
   | { readonly op: 'drop' }

@@ -18,18 +18,19 @@ const EXPECTED: Record<string, string> = {
 };
 
 /**
- * A known field of the format, and the place where it was last read. Objects of one kind nearly always have their keys in
- * the same order, and share most values. So comparing bytes with that place saves most of the scanning and decoding.
+ * A known field of the state format, with the position at which it was last read. Objects of one kind nearly always
+ * have their keys in the same order and share most values. So comparing bytes with that position saves most of the
+ * scanning and decoding.
  */
 export class Field {
-  /** In the object that is being read. Undefined if it is absent, null or not allowed. */
+  /** The value in the object that is being read. Undefined if it is absent, null or not allowed. */
   value: Json | undefined = undefined;
   follower: Field | undefined = undefined;
-  /** Where its key began. The lengths count from there. */
+  /** The offset at which its key last began. Both lengths below count from here. */
   start = 0;
-  /** Up to and with the colon. */
+  /** The length of the key, including the colon. */
   keyLength = 0;
-  /** With the value and the byte that ends it. 0 if the value cannot be reused. */
+  /** The length including the value and the byte after it, or 0 if the value cannot be reused. */
   length = 0;
   lastValue: Json | undefined = undefined;
 
@@ -55,7 +56,7 @@ type NamesOf<K extends Kind, All = keyof typeof validators> = All extends `${K}_
 /** The fields that schemas/state-v4.schema.json gives one kind of object. */
 export class FieldSet<K extends Kind = Kind, More extends string = never> {
   readonly named: Readonly<Record<NamesOf<K> | More, Field>>;
-  /** Its `follower` is the first field. */
+  /** A placeholder whose `follower` is the first field of the object. */
   readonly opening = new Field('', 0, undefined);
   private readonly all: Field[];
   private readonly byKey: Map<string, Field>;

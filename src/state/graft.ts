@@ -1,4 +1,4 @@
-// Copies instances from another version of a state into this one, byte for byte. All else stays as it is.
+// Copies instances from another version of a state into this one, byte for byte. Nothing else changes.
 import { groupBy } from '../support/collections';
 import { encodeJson } from './edits';
 import { OPEN_ARRAY, type Span } from './json-scanner';
@@ -10,7 +10,7 @@ import { applySplices, removals, type Splice } from './splice';
 
 const bytesOf = (bytes: Buffer, { start, end }: Span): Buffer => bytes.subarray(start, end);
 
-/** An instance replaces the one at its address, or else is added. Its resource gets the provider that it had. */
+/** Each graft replaces the instance at its address, or is added. Its resource gets the graft's provider. */
 export function graft(target: State, grafts: readonly Instance[], serial: bigint): Buffer {
   const byResource = groupBy(grafts, ({ resource }) => resource);
   const state = prepared(target, [...byResource.keys()]);
@@ -40,7 +40,7 @@ export function graft(target: State, grafts: readonly Instance[], serial: bigint
   return rewriteState(state, [], serial, splices);
 }
 
-/** Gives the state a list of resources, and makes way in those that the grafts belong to. */
+/** Readies the state for the grafts: adds a missing resource list, drops empty target resources and sets providers. */
 function prepared(state: State, sources: readonly Resource[]): State {
   const byAddress = new Map(sources.map((source) => [source.address, source]));
   const rewrites = state.resources.flatMap((target): Rewrite[] => {

@@ -1,19 +1,20 @@
-// Why a file cannot be examined, and what to do next. Each text follows the file's name, and none quotes its content.
+// Messages that say why a file cannot be examined, and what to do next. Each is printed after the file's name, and none
+// quotes its content.
 import { toUtf8 } from '../support/text';
 import type { TopFields } from './fields';
 import { JsonScanner, type JsonSyntaxError, MAX_DEPTH } from './json-scanner';
 
-/** Stands in place of a state's first byte while it is rewritten, so that nothing can load a torn file. */
+/** Replaces a state's first byte during a write, so that nothing can load a half-written file. */
 export const WRITE_MARKER = 0x21;
 
 const GO_BACK =
   "Put back the last good copy. `tfdoctor restore` looks for it among the .backup files and the backend's versions.";
 
-/** For bytes that do not load: whether they were a plain version 4 state, and not encrypted or in another format. */
+/** Whether bytes that do not load are a damaged version 4 state, as opposed to an encrypted state or another format. */
 export function isDamaged(bytes: Buffer): boolean {
   const head = bytes.toString('latin1', 0, 1000).replace(/^\xef\xbb\xbf/, '');
   if (isEncrypted(bytes) || /^\s*\{\s*"version":\s*(?!4\b)\d/.test(head)) return false;
-  // A crash leaves nothing, or NUL bytes. Otherwise the start of the state or a conflict marker is still there.
+  // A crash leaves an empty file or NUL bytes. Other damage keeps the start of the state, or a conflict marker.
   if (!/^[\s\0]*$|^\0{16}|^\s*([{!]|<{7})/.test(head)) return false;
   try {
     const json = new JsonScanner(toUtf8(bytes, ''));
@@ -70,7 +71,7 @@ export function positionOf(bytes: Buffer, offset: number): string {
   return `line ${line}, column ${offset - lineStart + 1} (byte ${offset})`;
 }
 
-/** `version` is as it is spelled. */
+/** `version` is the raw JSON text of the field. */
 export function whyNotVersion4(
   version: string | undefined,
   { backend, encrypted_data, format_version, planned_values }: TopFields,

@@ -23,7 +23,7 @@ export function parseAddress(given: string): Address {
 
 /** Deposed objects are included. */
 export function instancesAt(state: State, { text, kind }: Address): Instance[] {
-  // Comparing names first spares spelling out every address of a large state.
+  // Filter by name first, to avoid building every address of a large state.
   const resources = state.resources.filter(({ name }) => kind === 'module' || text.includes(name));
   return instancesOf({ resources }).filter(
     ({ address }) => address.startsWith(text) && ['', '.', '['].includes(address.charAt(text.length)),
@@ -33,6 +33,6 @@ export function instancesAt(state: State, { text, kind }: Address): Instance[] {
 export const instancesOf = ({ resources }: Pick<State, 'resources'>): Instance[] =>
   resources.flatMap(({ instances }) => instances);
 
-/** Tells the objects of one state apart. */
+/** A name that is unique within a state, even for deposed objects. */
 export const objectName = ({ address, deposed }: { address: string; deposed?: string }): string =>
   deposed ? `${address} (deposed ${deposed})` : address;

@@ -19,7 +19,7 @@ export function followEdit(stored: Json[], edit: PathEdit): Json[] {
     const destination = edit.to.slice(1);
     const moved = [...destination.map((key) => stepFor(key)), ...listAt(steps).slice(changed.length)];
     if (startsWith(path, changed)) return [moved];
-    // A value that leaves a sensitive one takes the mark with it.
+    // A value that is moved out of a sensitive value stays sensitive.
     return startsWith(changed, path) && !startsWith(destination, path) ? [steps, moved] : [steps];
   });
 }
@@ -42,7 +42,7 @@ export function followValues(stored: Json[], before: Json, after: Json): Json[] 
     const isNew = (place: Path): boolean =>
       !isDeepStrictEqual(valueAt(before, ...place), was) || (isMarked(place) && !isDeepStrictEqual(is, was));
     const places = isTraceable ? placesOf(was, after).filter(isNew) : [];
-    // What now stands at the old path stays marked, unless it is a neighbour that has only moved up.
+    // The value now at the old path stays marked, unless it is another list element that has only shifted there.
     const isNeighbour =
       places.length > 0 && is !== undefined && !isDeepStrictEqual(is, was) && placesOf(is, before).length > 0;
     const kept = is === undefined || isNeighbour ? [] : [steps];

@@ -21,7 +21,7 @@ export function applySplices(bytes: Buffer, splices: readonly Splice[]): Buffer 
   return result;
 }
 
-/** Takes some of a container's items out, each with one comma, and leaves the layout of the rest alone. */
+/** Removes some items of a list or object, each with one comma, and keeps the layout of the rest. */
 export function removals<T extends Span>(bytes: Buffer, items: readonly T[], goes: (item: T) => boolean): Splice[] {
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last) return [];

@@ -87,7 +87,7 @@ export function beginBackup(place: BackupPlace, bytes: Buffer): BegunBackup {
     async finish(digest) {
       try {
         await written;
-        // What an interrupted write left is kept, but must never be taken for the newest backup.
+        // A half-written state is saved too, but under a name that is never taken for a backup.
         const file = bytes[0] === WRITE_MARKER ? `${stem}.torn` : `${stem}-${digest.slice(0, DIGEST_LENGTH)}.backup`;
         renameSync(partial, file);
         syncFolder(place.folder);
@@ -101,7 +101,7 @@ export function beginBackup(place: BackupPlace, bytes: Buffer): BegunBackup {
   };
 }
 
-/** Given a descriptor, the write is under way by the time that this returns. */
+/** The file is opened synchronously, so the write has already started when this returns its promise. */
 async function writeSynced(file: string, bytes: Buffer): Promise<void> {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const descriptor = openSync(file, 'wx', 0o600);

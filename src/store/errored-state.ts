@@ -1,4 +1,5 @@
-// After a failed save Terraform leaves errored.tfstate at the next serial. A write of ours would make it unpushable.
+// After a failed save, Terraform leaves errored.tfstate with the next serial. If we wrote, it could no longer be
+// pushed.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DoctorError } from '../support/errors';

@@ -8,7 +8,7 @@ export interface LockHolder {
   readonly created?: string;
 }
 
-/** "is locked by ci@runner (apply, for 12 min)" */
+/** Returns a phrase such as "is locked by ci@runner (apply, for 12 min)". */
 export function describeLock({ who, operation, created = '' }: LockHolder): string {
   const minutes = (Date.now() - Date.parse(created)) / 60_000;
   const age =

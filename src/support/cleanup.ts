@@ -7,7 +7,7 @@ function runPending(): void {
   if (problems.length > 0) throw new Error(problems.join('\n'));
 }
 
-/** Runs every closer, even if one fails. Returns what went wrong, which must not cost anyone a report. */
+/** Runs every closer, even if one fails. Failures are returned and not thrown, so that the report is still printed. */
 export const closeAll = (closers: readonly (() => void)[]): string[] =>
   closers.flatMap((close) => {
     try {

@@ -1,4 +1,4 @@
-/** The value under `key`, made and stored on first use. */
+/** Returns the value under `key`, and makes and stores it on first use. */
 export function remember<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
   let value = map.get(key);
   if (value === undefined && !map.has(key)) {

@@ -11,7 +11,7 @@ const SECRET_ASSIGNMENT = new RegExp(
 );
 /** The lines of a file that Terraform's diagnostics quote, and the values that they explain below them. */
 const QUOTED_SOURCE = /^ *(\d+:|[├│]).*\n?/gm;
-/** Anything shorter would also match ordinary words. */
+/** Shorter secrets are not hidden, because they would also match ordinary words. */
 const SHORTEST_SECRET = 4;
 
 /** The address of a pre-authenticated request in Oracle Cloud, which the http backend takes, has its secret in the path. */
@@ -21,12 +21,12 @@ export const withoutPathToken = (url: string): string => url.replace(/\/p\/[^/]+
 export function bareUrl(url: string): string {
   const [, scheme = '', rest = ''] = /^([^:/]*:\/\/)?(.*)$/s.exec(url) ?? [];
   const at = scheme ? rest.lastIndexOf('@') : -1;
-  // There is no telling a `?` in a password from an `@` in a query.
+  // A `?` in a password cannot be told from an `@` in a query, so hide everything.
   if (/[?#]/.test(rest.slice(0, at + 1))) return scheme + HIDDEN;
   return withoutPathToken(scheme + rest.slice(at + 1).replace(/[?#].*/s, ''));
 }
 
-/** A parser that chokes on a password quotes the piece before the `/` alone, so each piece counts. */
+/** A URL parser that fails on a password may quote only a piece of it, so each piece is treated as a secret. */
 function secretsOfUrl(url: string): string[] {
   const userInfo = /:\/\/(.*)@/s.exec(url)?.[1] ?? '';
   const password = userInfo.slice(userInfo.indexOf(':') + 1);
@@ -36,7 +36,7 @@ function secretsOfUrl(url: string): string[] {
   return [password, ...password.split(/[/@?#:]/), ...queryValues];
 }
 
-/** The credentials among settings or environment variables, told by their names and by their place in a URL. */
+/** Finds the credentials among settings or environment variables, by their names and by their position in a URL. */
 export function secretsIn(settings: unknown, isSecret = false): string[] {
   if (typeof settings === 'string') {
     return [...(isSecret ? [settings] : []), ...(settings.includes('://') ? secretsOfUrl(settings) : [])];
@@ -45,7 +45,7 @@ export function secretsIn(settings: unknown, isSecret = false): string[] {
   return Object.entries(settings).flatMap(([name, value]) => secretsIn(value, isSecret || SECRET_NAME.test(name)));
 }
 
-/** Makes the words of another program fit to be shown. `secrets` are values known to be credentials. */
+/** Removes credentials from another program's output. `secrets` are values that are known to be credentials. */
 export function withoutCredentials(text: string, secrets: readonly string[] = []): string {
   const known = [...secrets, ...(text.match(URLS) ?? []).flatMap(secretsOfUrl)]
     .filter((secret) => secret.length >= SHORTEST_SECRET && !/^(true|false)$/.test(secret))

@@ -23,7 +23,7 @@ export const codeOf = (error: unknown): string | undefined => (error as NodeJS.E
 
 export const causeOf = (error: unknown): string => SYSTEM_CAUSES[codeOf(error) ?? ''] ?? (error as Error).message;
 
-/** Runs a file operation, and words its failure as "cannot `action`: cause". */
+/** Runs a file operation, and reports its failure as "cannot ACTION: CAUSE". */
 export function attempt<T>(action: string, operation: () => T): T {
   try {
     return operation();
@@ -32,7 +32,7 @@ export function attempt<T>(action: string, operation: () => T): T {
   }
 }
 
-/** For an operation whose failure is reported elsewhere, or does not matter. */
+/** Returns `fallback` if `read` throws. Use it where the failure is reported elsewhere, or does not matter. */
 export function orElse<T>(fallback: T, read: () => T): T {
   try {
     return read();

@@ -10,7 +10,7 @@ export function folderMatcher(patterns: readonly string[], base: string): (folde
   return (folder) => matches(relative(base, folder).replaceAll(sep, '/') || '.');
 }
 
-/** Only `*` is special, since addresses are full of brackets. Takes time in step with the text. */
+/** Only `*` is special, since addresses are full of brackets. It runs in linear time. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = '', ...rest] = pattern.split('*');
   const last = rest.pop();

@@ -1,7 +1,10 @@
 // Reads what Go prints when a program panics.
 
 export interface Stack {
-  /** The panicking goroutine's functions, as `package.Function (file.go:12)`, from the provider's own innermost one. */
+  /**
+   * The panicking goroutine's functions, as `package.Function (file.go:12)`. The list starts at the innermost function
+   * that belongs to the provider.
+   */
   readonly frames: readonly string[];
   /** The call of the plugin protocol that was under way, if the stack shows it. */
   readonly call: string | undefined;
@@ -12,7 +15,7 @@ export interface Stack {
 export interface Panic extends Stack {
   /** The panic's own message, which may quote anything. */
   readonly message: string;
-  /** The message of a runtime error, without its numbers. Undefined for one that the program made up. */
+  /** The message of a Go runtime error, without its numbers. Undefined if the program called `panic` itself. */
   readonly kind: string | undefined;
 }
 
@@ -34,7 +37,7 @@ const CLI_FRAME = /\/(?:terraform|opentofu)\/(?:internal|terraform|dag|command|b
 const SERVER_FRAME = /grpc\.\(\*Server\)|\/helper\/|terraform-plugin-|terraform-provider-/;
 const GOROUTINE = /goroutine \d+ [^[\n]{0,80}\[([^\n]{1,80}?)\]:/;
 const RUNTIME_FRAME = /^(runtime[./]|internal\/)/;
-/** These only pass on another function's failure, as a panic. */
+/** `Must…` helpers only turn another function's error into a panic, so they are not the cause. */
 const MUST_HELPER = /\.[mM]ust\w*(\[\.\.\.\])?$/;
 
 export function parsePanic(output: string): Panic | undefined {
@@ -48,7 +51,7 @@ export function parsePanic(output: string): Panic | undefined {
 export const kindOfPanic = (message: string): string | undefined =>
   RUNTIME_ERRORS.flatMap((pattern) => pattern.exec(message)?.[0] ?? [])[0];
 
-/** For a trace that has lost its start. A goroutine that only waits is not the one that panicked. */
+/** Parses a trace whose start has been cut off. A goroutine that is only waiting did not panic, and is skipped. */
 export function parseHeadlessStack(output: string): Stack {
   const [start = '', state, goroutine = ''] = output.split(GOROUTINE, 3);
   const first = stackOf(start);
@@ -57,7 +60,7 @@ export function parseHeadlessStack(output: string): Stack {
 
 function stackOf(goroutine: string): Stack {
   const all = functionsIn(goroutine);
-  // What stands above `panic` only handled it, or raised it again.
+  // The frames above `panic` only handled it or raised it again.
   const stack = all
     .slice(all.findLastIndex(({ name }) => name === 'panic') + 1)
     .filter(({ name }) => !RUNTIME_FRAME.test(name) && !MUST_HELPER.test(name));
@@ -67,7 +70,7 @@ function stackOf(goroutine: string): Stack {
     frames: stack
       .slice(isCli ? 0 : Math.max(0, firstOwn))
       .map(({ name, place }) => `${name.slice(name.replace(/\[.*/, '').lastIndexOf('/') + 1)} (${place})`),
-    // The outermost one: a provider's own upgrade may, for one, plan or read.
+    // Take the outermost call, because an upgrade may itself plan or read.
     call: stack.flatMap(({ name }) => CALL.exec(name)?.[1] ?? []).at(-1),
     isCli,
   };

@@ -1,4 +1,4 @@
-// Loaded on demand: node:crypto alone costs a tenth of a small check.
+// Loaded on demand, because node:crypto adds a tenth to the time of a small check.
 let crypto: typeof import('node:crypto') | undefined;
 
 export function sha256(data: string | Uint8Array): string {

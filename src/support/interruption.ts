@@ -1,11 +1,11 @@
-// Lets the process stop at any time without tearing a write or leaving a lock behind.
+// Lets the process stop at any time without leaving a half-written state or a held lock.
 import { DoctorError } from './errors';
 
 const underWay = new Set<Promise<unknown>>();
 const unfinished: Error[] = [];
 const stopping = new AbortController();
 
-/** For uninterrupted work that can end early and cleanly. */
+/** Lets uninterrupted work notice a stop, if it can end early and cleanly. */
 export const stopSignal = stopping.signal;
 
 export class Interrupted extends DoctorError {
@@ -14,10 +14,10 @@ export class Interrupted extends DoctorError {
   }
 }
 
-/** Work that left something for the user to put right, such as a write that failed halfway or a lock that stays. */
+/** A failure that the user has to clean up after, such as a half-finished write or a lock that was not released. */
 export class LeftUnfinished extends DoctorError {}
 
-/** For the last moment at which work can still be given up. */
+/** Call this at the last point where the work can still be abandoned safely. */
 export function giveUpIfStopping(): void {
   if (stopSignal.aborted) throw new Interrupted();
 }
@@ -46,5 +46,5 @@ export async function stopWork(): Promise<Error[]> {
   return [...new Set([...unfinished, ...errors])];
 }
 
-/** Work that only awaits promises never lets a signal's handler run. */
+/** Yields to the event loop. Signal handlers never run while the code only awaits promises. */
 export const letSignalsIn = (): Promise<void> => new Promise(setImmediate);

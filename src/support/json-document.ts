@@ -4,7 +4,7 @@ import { formatPath, parseJson } from './json';
 import { describeSchemaError, type Validator } from './schema-errors';
 import { readText } from './text';
 
-/** Reads a file of one of our own JSON formats. `what` completes "is not …". */
+/** Reads a file in one of tfdoctor's JSON formats. `what` names the format in errors, as in "a baseline". */
 export function readJsonDocument<T>(file: string, validate: Validator, what: string): T {
   const data = parseJson(readText(file));
   if (data === undefined) throw new DoctorError(`${file} is not ${what}: it is not valid JSON.`);

@@ -1,7 +1,7 @@
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-/** Keys and indices. A list, because keys may contain dots. */
+/** The keys and indices that lead to a value. It is a list because keys may contain dots. */
 export type Path = readonly (string | number)[];
 
 export const isObject = (value: unknown): value is JsonObject =>

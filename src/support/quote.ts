@@ -1,4 +1,4 @@
-// Names, keys and paths come from users' files. These functions keep them text wherever they are printed.
+// Names, keys and paths come from users' files. These functions escape them, so that they are never run or obeyed.
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const UNPRINTABLE = /[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]/g;

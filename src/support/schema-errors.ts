@@ -3,7 +3,7 @@ import type { Path } from './json';
 
 export type Validator = ValidateFunction;
 
-/** The place that ajv objects to, and its objection in words that follow the place's name. */
+/** Turns an ajv error into a path and a phrase that can follow the path in a sentence. */
 export function describeSchemaError({ instancePath, keyword, params, message }: ErrorObject): [Path, string] {
   const path = instancePath
     .split('/')

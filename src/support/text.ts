@@ -4,14 +4,14 @@ import { attempt, DoctorError } from './errors';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
-/** The WHATWG "decode": UTF-8, or what a byte order mark says. */
+/** Decodes as UTF-8, unless a byte order mark names another encoding. */
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
 
 export const readBytes = (file: string): Buffer => attempt(`read ${file}`, () => readFileSync(file));
 
 export const readText = (file: string): string => attempt(`read ${file}`, () => decodeText(readFileSync(file)));
 
-/** A pull request can put a link to a pipe or a device in a file's place, and that could be read for ever. */
+/** A pull request can replace a file with a link to a pipe or a device, and reading that might never end. */
 export function requireRegularFile(file: string): void {
   if (!attempt(`read ${file}`, () => statSync(file)).isFile())
     throw new DoctorError(`cannot read ${file}: it is not a regular file`);
@@ -27,7 +27,10 @@ export const lineAt = (text: string, offset: number): number => text.slice(0, of
 export const byteOrderMarkOf = (bytes: Buffer): Encoding | undefined =>
   (getBOMEncoding(bytes) ?? undefined) as Encoding | undefined;
 
-/** For files that are scanned as bytes. UTF-8 is not decoded: it may be huge, or hold invalid bytes that must survive. */
+/**
+ * Converts a file that is scanned as bytes. UTF-8 is left alone: it may be huge, or hold invalid bytes that must be
+ * kept.
+ */
 export function toUtf8(bytes: Buffer, source: string): Buffer {
   const mark = byteOrderMarkOf(bytes);
   if (!mark) return bytes;

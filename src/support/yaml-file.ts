@@ -1,4 +1,4 @@
-// Files that people write by hand: rules and the config file.
+// Reads the YAML files that people write by hand: rules and the config file.
 import type { ErrorObject } from 'ajv';
 import { CORE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { DoctorError } from './errors';
@@ -28,7 +28,7 @@ export function readYamlFile<T>(file: string, validate: Validator): YamlFile<T> 
 function parse(file: string, text: string): unknown {
   if (!/^\s*[^\s#]/m.test(text)) return {};
   try {
-    // Aliases are refused: a few lines of them can stand for gigabytes.
+    // Aliases are refused, because a few lines of them can expand to gigabytes.
     return load(text, { schema: CORE_SCHEMA, maxDepth: MAX_YAML_DEPTH, maxAliases: 0 });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;

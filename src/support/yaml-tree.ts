@@ -1,6 +1,6 @@
 import { EVENT_ID, type Event, getScalarValue, parseEvents, type ScalarEvent } from 'js-yaml';
 
-/** A YAML node with its place in the text. Aliases are links, so no document can grow by being read. */
+/** A YAML node with its offset in the text. An alias shares its anchor's children, so aliases are never expanded. */
 export type YamlNode = { readonly start: number; readonly isAlias?: boolean } & (
   | { readonly kind: 'scalar'; readonly text: string; readonly event: ScalarEvent }
   | { readonly kind: 'sequence' | 'mapping'; readonly children: YamlNode[] }

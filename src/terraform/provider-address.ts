@@ -7,7 +7,7 @@ export const BUILT_IN = 'terraform.io/builtin/terraform';
 export interface Provider {
   /** `host/namespace/type`, in lower case. */
   readonly address: string;
-  /** `namespace/type`: what rules name, under any host. */
+  /** `namespace/type`. Rules name a provider in this way, and match it under any host. */
   readonly source: string;
   readonly host: string;
   /** `-` in an address left by Terraform 0.12. */
@@ -37,7 +37,7 @@ export function parseProvider(text: string): Provider | undefined {
 
 export const isPublic = ({ host }: Provider): boolean => host === TERRAFORM_REGISTRY || host === OPENTOFU_REGISTRY;
 
-/** The program whose registry `host` is. A private registry's counts as Terraform's. */
+/** The program that owns the registry `host`. A private registry counts as Terraform's. */
 export const programOf = (host: string | undefined): string => (host === OPENTOFU_REGISTRY ? 'tofu' : 'terraform');
 
 /** The two public registries serve the same releases. */

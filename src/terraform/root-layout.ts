@@ -10,7 +10,7 @@ export const under = (root: string, path: string): string => (isAbsolute(path) ?
 
 export const dataFolder = (root: string, env: Environment): string => under(root, env.TF_DATA_DIR || '.terraform');
 
-/** Unlike `existsSync`, this throws where there is no telling: a closed directory, or a link that leads nowhere. */
+/** Unlike `existsSync`, this throws if it cannot tell, as with an unreadable directory or a broken link. */
 export const isPresent = (path: string): boolean =>
   attempt(`read ${path}`, () => {
     try {
@@ -27,7 +27,7 @@ export interface InitialisedBackend {
   readonly type: string;
   /** May hold credentials. */
   readonly settings: JsonObject;
-  /** Of the block as it was then, without what `-backend-config` added. */
+  /** Terraform's hash of the backend block at that time, without the settings from `-backend-config`. */
   readonly hash: unknown;
 }
 

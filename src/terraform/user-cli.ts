@@ -1,4 +1,4 @@
-// The user's own terraform, tofu or terragrunt, which know every backend, mirror, signature and credential.
+// Runs the user's own terraform, tofu or terragrunt, which knows their backends, mirrors and credentials.
 import { spawn } from 'node:child_process';
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';

@@ -1,7 +1,7 @@
 import type { Rule } from '../../rules/rule';
 import { type Path, valueAt } from '../../support/json';
 
-// A change to any of these returns an ordinary error before the faulty call.
+// If any of these changes too, the provider returns an ordinary error before it reaches the faulty call.
 const REFUSED_FIRST: Path[] = [['pools', 0, 'size'], ['network_id'], ['firewall_id'], ['kubernetes_version']];
 
 export const inlinePoolUpdate: Rule = {

@@ -40,7 +40,7 @@ export const dependencyCycle = coreRule({
   }),
 });
 
-/** Has only the resources that something depends on, since no other can be in a cycle. */
+/** The graph holds only resources that something depends on, since no other resource can be in a cycle. */
 function graphOf(resources: readonly Resource[]): Iterable<Node> {
   const nodes = new Map<string, Node>();
   const byText = new Map<string, Node>();
@@ -61,7 +61,8 @@ function graphOf(resources: readonly Resource[]): Iterable<Node> {
 }
 
 function forEachDependency({ mode, instances }: Resource, visit: (text: string) => void): void {
-  // Data sources are never destroyed, and a deposed object may rightly hold the edges of an older configuration.
+  // Skip data sources, which are never destroyed, and deposed objects, which may hold an older configuration's
+  // dependencies.
   if (mode !== 'managed') return;
   let last: readonly string[] | undefined;
   for (const { dependencies, deposed } of instances) {
@@ -71,7 +72,7 @@ function forEachDependency({ mode, instances }: Resource, visit: (text: string) 
   }
 }
 
-/** Tarjan's strongly connected components, without recursion: a chain can be as long as the state. */
+/** Tarjan's strongly connected components. It is iterative, because a long chain would overflow the stack. */
 function* cyclesOf(nodes: Iterable<Node>): Iterable<Node[]> {
   const FINISHED = Number.POSITIVE_INFINITY;
   const open: Node[] = [];

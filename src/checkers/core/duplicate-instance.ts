@@ -51,7 +51,7 @@ function possibleClashes(resources: readonly Resource[]): (readonly Instance[])[
   return clashes;
 }
 
-// Compared as text, because parsing would round large numbers into agreement.
+// Instances are compared as text, because parsing could round two different large numbers to the same value.
 const compact = (instance: Instance): string =>
   textOf(instance.bytes, instance).replace(/("(?:[^"\\]+|\\.)*")|\s+/g, '$1');
 

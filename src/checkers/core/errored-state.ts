@@ -19,7 +19,7 @@ export const erroredState = coreRule({
   create: ({ state, evidence: { erroredState: file }, report }) => ({
     end() {
       if (!file) return;
-      // Run anywhere else, the push would go to another root's state.
+      // Name the directory, because a push from anywhere else would go to another root's state.
       const where = dirname(file) === '.' ? [] : [shellWord(`-chdir=${dirname(file)}`)];
       const program = programOf(state.resources[0]?.provider?.host);
       report({ detail: file, snippet: [program, ...where, 'state push', basename(file)].join(' ') });

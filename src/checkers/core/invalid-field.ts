@@ -3,7 +3,7 @@ import type { Flaw } from '../../state/model';
 import { positionOf } from '../../state/refusals';
 import { coreRule, LOADER, REFUSED_ON_LOADING } from './core-rule';
 
-// Finding a line means counting from the top of the file.
+// Only this many findings get a line number, because each one means counting from the top of the file.
 const MOST_POSITIONS = 20;
 
 const reportFlaws =

@@ -38,7 +38,7 @@ export const legacyProviderAddress = coreRule({
         const isLocked = context.evidence.lockFile?.some((locked) => locked.provider === provider);
         // A lock file may have come with the bump. Only the state shows whether 0.12 is still in use.
         const isSafe = isLocked && writer !== undefined && compareTo(writer, '0.13.0') >= 0;
-        // The form provider.TYPE has no host, so OpenTofu reads it as under its own.
+        // The form provider.TYPE has no host, so OpenTofu assumes its own registry.
         const host = subject.providerText?.includes('[') ? legacy.host : (provider?.host ?? legacy.host);
         const from = host === OPENTOFU_REGISTRY ? `${host}/${legacy.source}` : legacy.address;
         context.report({

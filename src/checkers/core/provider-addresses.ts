@@ -6,7 +6,7 @@ import { BUILT_IN, isSameProvider, OPENTOFU_REGISTRY, type Provider } from '../.
 import { coreRule } from './core-rule';
 import { replaceProviderCommand, repoint } from './provider-candidates';
 
-/** Old source to new ones. Between any other two that the lock file holds, there is no telling which is meant. */
+/** Providers that are known to have moved, from the old source to the new ones. Other pairs cannot be told apart. */
 const MOVES: Record<string, string[]> = {
   'hashicorp/github': ['integrations/github'],
   'gavinbunney/kubectl': ['alekc/kubectl'],

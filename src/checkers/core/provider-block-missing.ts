@@ -5,11 +5,13 @@ import { formatProviderConfig, type ProviderConfig } from '../../terraform/provi
 import { configuredAddress, unkeyedModule } from '../../terraform/traversal';
 import { coreRule } from './core-rule';
 
-/** The root's default configuration needs no block. */
+/** The provider block that a resource needs. The root's default configuration needs none. */
 const blockNeededBy = ({ mode, config, instances }: Resource): ProviderConfig | undefined =>
   mode === 'managed' && instances.length > 0 && (config?.alias || config?.module) ? config : undefined;
 
-/** Spares the parser where a block with this alias seems to be there. Provider blocks inside modules are rare. */
+/**
+ * A quick text search that avoids loading the parser. It does not cover provider blocks inside modules, which are rare.
+ */
 function seemsDeclared({ module, alias = '' }: ProviderConfig, files: ConfigurationFiles): boolean {
   return !module && files.mayMention(new RegExp(`^(?![ \\t]*(#|//)).*\\balias"?\\s*[=:]\\s*"${alias}"`, 'm'));
 }
@@ -53,7 +55,9 @@ export const providerBlockMissing = coreRule({
   },
 });
 
-/** By type alone, since a changed source is another rule's finding. A module's default can be inherited. */
+/**
+ * Compares only the provider's type, since another rule reports a changed source. A module can inherit a default block.
+ */
 function hasBlock({ modules }: Configuration, { provider, module, alias }: ProviderConfig): boolean {
   const owner = modules.find(({ address }) => address === module);
   if (!owner) return false;

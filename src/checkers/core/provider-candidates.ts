@@ -5,7 +5,7 @@ import { unique } from '../../support/collections';
 import { shellWord } from '../../support/quote';
 import { formatProviderConfig, type Provider, programOf } from '../../terraform/provider-address';
 
-/** Finds the one provider of a type that the lock file names or, failing that, that the rest of the state uses. */
+/** Finds the only provider of a type in the lock file or, if that has none, in the rest of the state. */
 export function soleProviderFinder({ state, evidence }: RuleContext): (type: string) => Provider | undefined {
   let stored: (Provider | undefined)[] | undefined;
   return (type) => {
@@ -17,10 +17,10 @@ export function soleProviderFinder({ state, evidence }: RuleContext): (type: str
   };
 }
 
-/** The program is the one whose registry `host` is: each refuses the other's legacy addresses. */
+/** Uses the program that owns the registry `host`, because each refuses the other's legacy addresses. */
 export const replaceProviderCommand = (host: string, from: string, to: string): string =>
   `${programOf(host)} state replace-provider ${shellWord(from)} ${shellWord(to)}`;
 
-/** What `state replace-provider` does: the module and alias stay. */
+/** Makes the same change as `state replace-provider`, which keeps the module and the alias. */
 export const repoint = ({ config }: Resource, provider: Provider): Edit =>
   setConstant(['provider'], formatProviderConfig({ module: '', alias: undefined, ...config, provider }));

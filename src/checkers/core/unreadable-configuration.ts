@@ -9,7 +9,7 @@ export const unreadableConfiguration = coreRule({
   message: 'The state was examined, but no rule saw what this part declares.',
   advice: 'Run `terraform validate` to find the cause, correct it, and check again.',
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 refuses a configuration with a syntax error.', links: [] },
-  // It speaks only when another rule had a use for the configuration.
+  // This rule never asks for the configuration, so it fires only if another rule has loaded it.
   create: ({ evidence, report }) => ({
     end() {
       for (const { location, problem } of evidence.configuration?.problems ?? []) {

@@ -1,11 +1,11 @@
-// Reads a manifest as the provider's parser, go-yaml v2, does: the first document only, the last of repeated keys,
-// and merges applied where they stand.
+// Reads a manifest as the provider's parser, go-yaml v2, does. Only the first document counts, the last of repeated
+// keys wins, and merges apply in the order in which they are written.
 import { SCALAR_STYLE } from 'js-yaml';
 import { entriesOf, parseYamlTree, scalarText, type YamlNode } from '../../support/yaml-tree';
 
 export interface BadStringData {
   readonly found: 'null' | 'a string or number' | 'a list';
-  /** The change of text that makes it `{}`, where the null is written in place and nothing else refers to it. */
+  /** The edit that turns the null into `{}`. There is none if an alias, an anchor, a tag or a merge is involved. */
   readonly cure?: { readonly start: number; readonly end: number; readonly text: string };
 }
 
@@ -20,14 +20,14 @@ const WANTED = ['apiVersion', 'kind', 'stringData'];
 /** A whole `metadata` or `data` block in which no line has an anchor, or leaves a quote or a bracket open. */
 const PLAIN_SECTION = /^("?(?:meta)?data"?:\r?\n)(?: (?:[^\n"'[\]{}&*\\]|"[^\n"\\]*")*\n)+(?=["\w]|$(?!\s))/gm;
 
-/** Beyond this the pattern could exhaust its stack. */
+/** On a longer manifest, that pattern could overflow the stack. */
 const LONGEST_OUTLINED = 100_000;
 
 let last: { readonly outline: string; readonly verdict: BadStringData | undefined } | undefined;
 
 export function findBadStringData(body: string): BadStringData | undefined {
   if (isPlainlyHarmless(body)) return undefined;
-  // Without their names and data, most of a state's Secrets are one and the same document.
+  // Most Secrets are identical once their metadata and data are cut out, so the last result can usually be reused.
   const cuts: { readonly at: number; readonly length: number }[] = [];
   const outline =
     body.length > LONGEST_OUTLINED
@@ -54,7 +54,9 @@ function judge(body: string): BadStringData | undefined {
   return isNull(entry.value, body) ? { found: 'null', cure: cureFor(entry, body) } : { found: 'a string or number' };
 }
 
-/** Spares nearly every healthy manifest the parser: the key is nowhere, or only where it opens a block mapping. */
+/**
+ * Skips the parser for nearly every healthy manifest: one without `stringData`, or in which it plainly holds a mapping.
+ */
 function isPlainlyHarmless(body: string): boolean {
   if (body.includes('\\') && /\\[xuU\r\n]/.test(body)) return false;
   const first = body.indexOf('stringData');
@@ -71,7 +73,7 @@ function firstDocument(body: string): YamlNode | undefined {
   try {
     return parseYamlTree(length < 0 ? body : body.slice(0, content + length + 2));
   } catch {
-    // The provider fails on invalid YAML with an ordinary error, long before the faulty line.
+    // On invalid YAML the provider returns an ordinary error, and never reaches the code that panics.
     return undefined;
   }
 }

@@ -17,7 +17,7 @@ const workload = spec({ template: pod });
 const policyRules = list({ ports: list({ port: OPEN }) });
 const oldIngress = spec({ rules: list({ http: object({ paths: list({ backend: object({ servicePort: OPEN }) }) }) }) });
 
-/** By `group/Kind`. */
+/** Keyed by `group/Kind`. */
 export const BUILT_IN_PORTS: ReadonlyMap<string, Shape> = new Map([
   ['/Pod', pod],
   ['/PodTemplate', object({ template: pod })],

@@ -8,7 +8,7 @@ import { type Definitions, type Opening, shapeOf } from './definitions';
 import type { Manifests } from './manifests';
 import { type Collection, findClashes, type Shape } from './shapes';
 
-/** By `apiVersion/Kind`, or by `group/Kind` for every version. */
+/** Keyed by `apiVersion/Kind`, or by `group/Kind` if the shape holds for every version. */
 export type Shapes = ReadonlyMap<string, Shape>;
 
 export function shapesOf(definitions: Definitions, opening: Opening, isPublished: boolean): Map<string, Shape> {
@@ -26,7 +26,7 @@ export function kindOf(manifest: ConfigValue | undefined): { exact: string; anyV
   return { exact: `${apiVersion}/${kind}`, anyVersion: `${apiVersion.replace(/\/?[^/]*$/, '')}/${kind}` };
 }
 
-/** A collection is reported once: where it is stored, or else planned, or else configured. */
+/** Reports each collection once. The state is preferred to the plan, and the plan to the configuration. */
 export function clashDrafts(manifests: Manifests, shapes: Shapes, only?: Collection): FindingDraft[] {
   const drafts: FindingDraft[] = [];
   const reported = new Set<string>();

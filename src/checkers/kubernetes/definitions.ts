@@ -14,7 +14,9 @@ const freeForm = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true 
 const containers = { type: 'array', nullable: true, items: freeForm };
 const roleFlags = { type: 'array', nullable: true, description: 'flags' };
 
-/** What matters of Zalando's postgres-operator 1.6, whose chart installs it outside any root. */
+/**
+ * The relevant part of the definition in Zalando's postgres-operator 1.6. Its chart installs it, so no root holds it.
+ */
 const POSTGRESQL: ConfigValue = {
   properties: {
     spec: {

@@ -17,13 +17,13 @@ export interface Manifest {
 export interface Manifests {
   readonly stored: readonly Instance[];
   readonly definitions: Definitions;
-  /** Stored ones first. One that names none of the kinds may be left out, unparsed. */
+  /** The stored manifests come first. A manifest of another kind may be skipped without being parsed. */
   ofKinds(kinds: readonly string[]): Iterable<Manifest>;
 }
 
 const storedValue = (instance: Instance): Json | undefined => valueAt(instance.attribute('manifest'), 'value');
 
-/** A definition can come after its objects, so nothing is judged before the end. */
+/** Collects the manifests and judges them at the end, because a definition can come after its objects. */
 export function withManifests(context: RuleContext, judge: (manifests: Manifests) => void): Visitor {
   const stored: Instance[] = [];
   const planned: PlannedChange[] = [];
@@ -69,7 +69,7 @@ function markUnknown(value: Json | undefined, unknown: Json | undefined): Config
   return Object.fromEntries(keys.map((key) => [key, markUnknown(valueAt(value, key), valueAt(unknown, key))]));
 }
 
-/** Several rules ask for the same manifests. */
+/** A cache, because several rules evaluate the same manifests. */
 const evaluated = new WeakMap<ConfiguredResource, Manifest[]>();
 
 function fromConfiguration(subject: ConfiguredResource): Manifest[] {

@@ -75,7 +75,7 @@ export const mixedFreeFormMap: Rule = {
       '2.19.0 to 3.1.0 and kubernetes-alpha 0.6.0 return an error.',
     links: [REPORT],
   },
-  // Every current release is affected, so the parser is loaded only where a definition can be at hand.
+  // Every current release is affected, so load the parser only if a definition may be available.
   needsConfiguration: (state, { inventories, plan }, files) =>
     files.mayMention(MANIFEST) &&
     (inventories.length > 0 ||

@@ -28,7 +28,7 @@ export const mixedPortTypes: Rule = {
   advice:
     'No state patch helps. If you use kubernetes-alpha, move to hashicorp/kubernetes. To stay on an affected version, set ' +
     'the field in every member, to numbers only or to names only.',
-  // Terraform panics on the provider's answer, or the provider does while it builds one.
+  // Either Terraform panics on the provider's reply, or the provider panics while it builds the reply.
   signatures: [
     ['inconsistent list element types', 'msgpack.unmarshalDynamic', 'PlanResourceChange'],
     ...['httpGet', 'targetPort', 'servicePort', 'ipBlock'].map((field) => [

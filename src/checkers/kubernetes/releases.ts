@@ -12,7 +12,7 @@ export const REPORT = 'https://github.com/hashicorp/terraform-provider-kubernete
 
 export const EVERY_ALPHA: VersionRange = { provider: ALPHA, introduced: '0.3.0', last: '0.6.0' };
 
-/** Until 2.22.0, tuples had a panic of their own. */
+/** 2.8.0 fixed this fault by using tuples. 2.22.0 is recommended, because tuples had another panic until then. */
 export const UNTIL_TUPLES: VersionRange = {
   provider: KUBERNETES,
   introduced: '2.4.0',
@@ -26,6 +26,6 @@ const REFUSED_FROM: Record<string, string> = { [ALPHA]: '0.6.0', [KUBERNETES]: '
 export const effectAt = ({ provider, version }: RuleContext): Effect =>
   version && compareTo(version, REFUSED_FROM[provider?.source ?? ''] ?? '0.0.0') >= 0 ? 'error' : 'panic';
 
-/** Later releases read a definition itself. */
+/** Whether this release reads the API server's published schema. Later releases read the definition itself. */
 export const readsPublishedSchema = ({ provider, version }: RuleContext): boolean =>
   provider?.source === ALPHA && version !== undefined && compareTo(version, '0.5.0') < 0;

@@ -14,15 +14,17 @@ export const OPEN: Shape = { kind: 'open' };
 
 export interface Clash {
   readonly collection: Collection;
-  /** The collection, or the outermost map around it: keys are the user's own, and are not shown. */
+  /**
+   * The path of the collection. It stops at the first map, because a map's keys are the user's text and are not shown.
+   */
   readonly path: Path;
-  /** Where inside them two members differ. */
+  /** The path inside the members at which two of them differ. */
   readonly field: Path;
 }
 
 type Value = ConfigValue | undefined;
 
-/** Comparing with one member would miss a clash whenever that one is partly unknown. */
+/** This many members are compared with the rest. One is not enough, because it may be partly unknown. */
 const MOST_COMPARED = 8;
 
 export function findClashes(value: Value, shape: Shape, path: Path = [], isInMap = false): Clash[] {
@@ -54,7 +56,9 @@ function membersOf(value: Value, collection: Collection): ConfigValue[] {
   return isConfigObject(value) ? Object.values(value) : [];
 }
 
-/** The first open field whose type is surely not the same in both. Being absent is a type of its own. */
+/**
+ * Finds the first open field whose type certainly differs between the two. An absent field counts as a type of its own.
+ */
 function difference(a: Value, b: Value, shape: Shape): Path | undefined {
   if (a === UNKNOWN || b === UNKNOWN || (a == null && b == null)) return undefined;
   if (shape.kind === 'open') return typesDiffer(a ?? null, b ?? null) ? [] : undefined;

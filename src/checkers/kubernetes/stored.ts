@@ -1,4 +1,4 @@
-// What every rule wants to know of a stored manifest, from one reading. These are the largest objects in any state.
+// Reads a stored manifest once for all the rules, because manifests are the largest objects in any state.
 import { type CtyType, isCtyType, type Misfit, misfitOf } from '../../state/cty';
 import { JsonScanner, OPEN_OBJECT, type Span } from '../../state/json-scanner';
 import { forEachMember, parseSpan } from '../../state/json-spans';
@@ -15,7 +15,10 @@ export interface StoredManifest {
 
 const known = new WeakMap<Instance, StoredManifest>();
 
-/** By their length. The type is most of an object, and all objects of a kind have the same. */
+/**
+ * Caches parsed types by their length in bytes. The type is most of a manifest's size, and objects of one kind share
+ * it.
+ */
 const types = new WeakMap<Buffer, Map<number, Span & { readonly type: CtyType | undefined }>>();
 
 export function storedManifest(instance: Instance): StoredManifest {

@@ -49,7 +49,7 @@ export const unevenNullableLists: Rule = {
     }),
 };
 
-/** An affected release records such a field as a map of tuples, which tells of it without the definition. */
+/** An affected release stores such a field as a map of tuples, so it can be recognised without the definition. */
 function recordedShape(subject: Instance): { subject: Instance; kind: string; shape: Shape } | undefined {
   const object = subject.attribute('object');
   const type = valueAt(object, 'type');

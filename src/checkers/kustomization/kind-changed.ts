@@ -6,7 +6,9 @@ import { configuredAddress } from '../../terraform/traversal';
 import { LOOKUP_PANIC, RESOURCE } from './lookup-panic';
 import { isSameKind, isSameName, nameIn, nameOf, type ObjectName, presenceIn } from './objects';
 
-/** The provider's own ids, `group/Kind/namespace/name`, change with the kind. Nearly every instance has one. */
+/**
+ * A key in the provider's id format, `group/Kind/namespace/name`, changes with the kind. Nearly every instance has one.
+ */
 const keepsItsAddress = ({ key, deposed }: Instance): boolean =>
   !deposed && (typeof key !== 'string' || key.split('/').length !== 4);
 
@@ -34,7 +36,7 @@ export const kindChanged: Rule = {
       // Refresh drops an object that is gone, and there is no update left to plan.
       if (presenceOf(after) === 'live' || presenceOf(before) === 'gone') return;
       reported.add(address);
-      // The kinds that left `extensions` are one object under both groups.
+      // A kind that moved out of the `extensions` group is the same object under both groups.
       if (before.kind === after.kind && [before.group, after.group].includes('extensions')) return;
       report({ ...draft, path: ['manifest'] });
     }
@@ -47,7 +49,7 @@ export const kindChanged: Rule = {
       change(subject) {
         if (subject.actions.join() !== 'update') return;
         const [before, after] = [subject.before, subject.after].map((side) => nameIn(valueAt(side, 'manifest')));
-        // That a plan exists suggests that the lookup passed or was skipped when it was made.
+        // This is only likely: the plan succeeded, so the lookup passed or was skipped at that time.
         compare(before, after, { subject, certainty: 'likely' });
       },
       configured(resource) {

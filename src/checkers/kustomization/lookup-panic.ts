@@ -2,7 +2,7 @@ import type { Rule } from '../../rules/rule';
 
 export const RESOURCE = 'kustomization_resource';
 
-/** To plan an update, the provider fetches the live object, puts up with a 404, and then serialises the nil result. */
+/** To plan an update, the provider fetches the live object, ignores a 404, and then serialises the nil result. */
 export const LOOKUP_PANIC = {
   kind: 'provider',
   providers: ['kbst/kustomization'],

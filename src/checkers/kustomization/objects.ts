@@ -6,7 +6,7 @@ import { type Json, listAt, parseJson, stringAt, valueAt } from '../../support/j
 export interface ObjectName {
   readonly group: string;
   readonly kind: string;
-  /** Empty for an object of the whole cluster. */
+  /** Empty for a cluster-scoped object. */
   readonly namespace: string;
   readonly name: string;
 }
@@ -20,18 +20,18 @@ export function nameOf(manifest: ConfigValue | undefined): ObjectName | undefine
   return { group: apiVersion.replace(/\/?[^/]*$/, ''), kind, namespace, name };
 }
 
-/** Of the `manifest` attribute, which is JSON text. */
+/** Takes the `manifest` attribute, which is JSON text. */
 export const nameIn = (text: Json | undefined): ObjectName | undefined =>
   typeof text === 'string' ? nameOf(parseJson(text)) : undefined;
 
 export const isSameKind = (a: ObjectName, b: ObjectName): boolean => a.group === b.group && a.kind === b.kind;
 
-/** A change of either makes the provider plan a replacement, without looking for the object. */
+/** If the name or the namespace changes, the provider plans a replacement and does not look for the object. */
 export const isSameName = (a: ObjectName, b: ObjectName): boolean => a.name === b.name && a.namespace === b.namespace;
 
 export type Presence = 'live' | 'gone' | 'unknown';
 
-/** Absence proves something only in a whole list that has other objects of that kind and namespace. */
+/** An object counts as gone only if a complete list has other objects of its kind and namespace, and lacks this one. */
 export function presenceIn(inventories: readonly Inventory[]): (object: ObjectName) => Presence {
   const scopeOf = ({ group, kind, namespace }: ObjectName): string => `${group}/${kind}/${namespace}`;
   const [live, listed] = [new Set<string>(), new Set<string>()];

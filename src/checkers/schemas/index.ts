@@ -1,4 +1,4 @@
-// Rules that come from a table of a provider's resource types, and not from one reported failure.
+// Rules that are generated from a table of a provider's resource types.
 import { readFileSync } from 'node:fs';
 import type { Rule } from '../../rules/rule';
 import { assetPath } from '../../support/assets';
@@ -9,7 +9,7 @@ import type { SchemaTable } from './table';
 
 const made = new Map<string, Rule[]>();
 
-/** `source` is the provider that was sampled. `editions` are others that lose the same types. */
+/** `source` is the provider that was sampled. `editions` are other providers that remove the same types. */
 export function schemaRules(source: string, editions: readonly string[] = []): Rule[] {
   return remember(made, source, () => {
     const type = source.split('/')[1] as string;

@@ -59,7 +59,7 @@ function visitor(removals: ReadonlyMap<string, Removal>, { evidence, version, re
       const removal = remember(removalsNow, type, () => removalAt(version, type, removals));
       const isBlocked = (instance: Instance): boolean =>
         Boolean(removal.blockedBy && instance.attribute(removal.blockedBy));
-      // A `moved` block takes all of a resource's instances, so one that cannot move holds the others back.
+      // A `moved` block moves all of a resource's instances, so one that cannot move blocks the others.
       const canMove = !instances.some(isBlocked);
       const newType = typeAfterMoves(resource, evidence.configuration?.moves ?? []);
       const isMoved = canMove && newType !== type;
@@ -75,7 +75,7 @@ function visitor(removals: ReadonlyMap<string, Removal>, { evidence, version, re
   };
 }
 
-/** A successor that this version has lost too gives way to its own. */
+/** If this version has removed a successor too, that successor's own successors are named instead. */
 function removalAt(version: Version | undefined, type: string, removals: ReadonlyMap<string, Removal>): Removal {
   const removal = removals.get(type) as Removal;
   const successors = removal.successors.flatMap((successor) => {
@@ -88,7 +88,7 @@ function removalAt(version: Version | undefined, type: string, removals: Readonl
 const acceptsMoves = ({ movableSince }: Removal, version: Version | undefined): boolean =>
   version !== undefined && movableSince !== undefined && compareTo(version, movableSince) >= 0;
 
-/** Undefined for a type that comes back: the cure is to skip the releases that lack it. */
+/** Returns undefined for a type that a later release restores. The cure is then to skip the releases that lack it. */
 function cureOf(removal: Removal, version: Version | undefined, canMove: boolean): Cure | undefined {
   if (removal.fixed) return undefined;
   const canChooseRelease = !version || !contains(removal, version);

@@ -15,13 +15,13 @@ const NEEDS = {
 };
 
 interface Addresses {
-  /** As a `removed` block wants it. */
+  /** The address without keys, as a `removed` block needs it. */
   readonly unkeyed: string;
-  /** With the keys of its modules, under any type. */
+  /** The address with its modules' keys, and with the given resource type. */
   as(type: string): string;
 }
 
-/** Writes each block once: a resource's with its first instance, and nothing twice for the instances of a module. */
+/** Writes each block only once, even if the resource or its module has several instances. */
 export function snippetWriter(): (instance: Instance, cure: Cure, removal: Removal) => string | undefined {
   const forgotten = new Set<string>();
   let current: Resource | undefined;
@@ -62,7 +62,9 @@ export function snippetWriter(): (instance: Instance, cure: Cure, removal: Remov
   };
 }
 
-/** Built anew from its parts, so that nothing else in the stored text can become code. Undefined if it is malformed. */
+/**
+ * Rebuilds the address from its parts, so that stored text cannot inject code. Returns undefined if it is malformed.
+ */
 function addressesOf({ module, type, name }: Resource): Addresses | undefined {
   const unkeyed = unkeyedModule(module);
   const isPlain = unkeyed !== undefined && isName(name) && printable(unkeyed + name) === unkeyed + name;

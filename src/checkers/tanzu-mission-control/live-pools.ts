@@ -7,7 +7,7 @@ export type LivePools =
   /** An empty list names no cluster, so it may or may not be about this one. */
   | { readonly kind: 'empty' | 'partial' | 'none' };
 
-/** `clusterIds` are those of all clusters in the state, `management/provisioner/name` each. */
+/** `clusterIds` are the ids of all the clusters in the state, each as `management/provisioner/name`. */
 export function livePoolsOf(id: string, inventories: readonly Inventory[], clusterIds: readonly string[]): LivePools {
   const found = inventories.map((inventory) => fromInventory(id, inventory, clusterIds));
   const names = unique(found.flatMap((pools) => (pools.kind === 'listed' ? pools.names : [])));

@@ -2,7 +2,7 @@ import { type Scope, valueOfAttribute } from './evaluate';
 import { type ConfigObject, type ConfigValue, isConfigObject } from './model';
 import type { Body } from './syntax';
 
-/** The blocks that the backends have, where they do not take an object. */
+/** The backend settings that may be written as nested blocks. */
 const NESTED_BLOCKS = ['workspaces', 'assume_role', 'assume_role_with_web_identity', 'endpoints', 'exec'];
 
 export function settingsOf(block: Body, scope: Scope): ConfigObject {

@@ -1,4 +1,4 @@
-// `jsondecode` and `yamldecode`, of text that may have holes.
+// Implements `jsondecode` and `yamldecode` for text that may have unknown parts (see holes.ts).
 import { SCALAR_STYLE } from 'js-yaml';
 import { remember } from '../../support/collections';
 import { parseJson } from '../../support/json';
@@ -61,6 +61,6 @@ function plainScalar(text: string): ConfigValue {
   if (/^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/.test(text)) return true;
   if (/^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/.test(text)) return false;
   if (/^[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$/.test(text)) return Number(text);
-  // How other bases, digit groups, infinities and dates are read depends on the release.
+  // Other bases, digit groups, infinities and dates are unknown, because Terraform releases read them differently.
   return /^[-+]?(0[xob][\da-fA-F_]+|\d[\d_]*|\.(inf|nan))$|^\d{4}-\d\d?-\d\d?($|[T ])/i.test(text) ? UNKNOWN : text;
 }

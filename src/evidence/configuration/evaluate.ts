@@ -8,22 +8,22 @@ import { type ConfigObject, type ConfigValue, configAt, isConfigObject, UNKNOWN 
 import type { Attribute, Expression } from './syntax';
 
 export interface Scope {
-  /** Where relative file names start. */
+  /** The directory that relative file names are resolved against. */
   readonly root: string;
-  /** `var.name`, `local.name` and the like. Undefined for anything else. */
+  /** Resolves `var.name`, `local.name` and the like. Returns undefined for anything else. */
   member?(object: string, name: string): ConfigValue | undefined;
-  /** How `file` reads. Default: from the disk. */
+  /** How the `file` function reads a file. The default is from the disk. */
   readonly readText?: (file: string) => string;
-  /** What a template file is given. */
+  /** The variables that were passed to `templatefile`. */
   readonly names?: ConfigObject;
 }
 
-/** The value, with holes left in its strings. */
+/** Evaluates an attribute. Its strings may still hold holes for their unknown parts. */
 export function evaluateAttribute(attribute: Pick<Attribute, 'expression'>, scope: Scope): ConfigValue {
   try {
     return evaluate(attribute.expression(), scope);
   } catch (error) {
-    // Nested too deeply or grown too long.
+    // The expression is nested too deeply, or a string has grown too long.
     if (error instanceof RangeError) return UNKNOWN;
     throw error;
   }
@@ -90,7 +90,7 @@ const isListOfText = (value: ConfigValue | undefined): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
 function readFile(name: string, { root, readText = readRegularText }: Scope): string | undefined {
-  // It may be generated, or have an unknown part in its name.
+  // A missing file is no error: it may be generated later, or its name may be partly unknown.
   return orElse(undefined, () => readText(resolve(root, name)));
 }
 

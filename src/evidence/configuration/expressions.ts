@@ -1,4 +1,4 @@
-// From the text of a value to its expression. Operators, conditions, `for` and splats are all unknown.
+// Parses the text of a value into an expression. Operators, conditionals, `for` and splats all become unknown.
 import type { Node } from 'web-tree-sitter';
 import { partsOf, textOf, withTree } from './grammar';
 import { UNKNOWN } from './model';
@@ -7,7 +7,7 @@ import { readTemplate } from './templates';
 
 export const parseExpression = (value: string): Expression => parseValue(value, false);
 
-/** A string of the JSON syntax, or a template file: a heredoc without its last line feed. */
+/** Parses a string of the JSON syntax, or a template file. Both are read as a heredoc without its last line feed. */
 export function parseTemplate(template: string): Expression {
   if (!/[$%]\{/.test(template)) return constant(template);
   let marker = 'END';

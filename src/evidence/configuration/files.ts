@@ -24,7 +24,7 @@ export interface ConfigurationOptions {
   readonly tree?: FileTree;
 }
 
-/** Reads nothing until it is asked. */
+/** Reads the files lazily. */
 export function openConfiguration(
   root: string,
   { binary, tree = DISK }: ConfigurationOptions = {},
@@ -52,7 +52,7 @@ export function openConfiguration(
 
   return {
     get exist() {
-      // A directory that cannot be read may hold some, and loading it says why.
+      // An unreadable directory may hold configuration. Loading it then reports the error.
       return orElse(true, () => namesIn(root).length > 0);
     },
     mayMention: (wanted) =>
@@ -78,7 +78,7 @@ function reachable(root: string, calledFrom: (folder: string) => string[], { ide
   return [...found.values()];
 }
 
-/** A fleet's roots are all open at once, and need not all stay in memory. */
+/** Caches with weak references, because all the roots of a run are open at once and would not fit in memory. */
 function keptWeakly<T extends object>(make: (folder: string) => T): (folder: string) => T {
   const kept = new Map<string, WeakRef<T>>();
   return (folder) => {

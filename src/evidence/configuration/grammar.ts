@@ -12,7 +12,10 @@ export function loadGrammar(): Promise<void> {
   return loading;
 }
 
-/** The tree lives outside the JavaScript heap, and only until `read` returns. Take texts from `text`, not its nodes. */
+/**
+ * The tree lives outside the JavaScript heap, and is freed when `read` returns. Take strings from `text`, not from
+ * nodes.
+ */
 export function withTree<T>(text: string, read: (root: Node) => T): T {
   let tree = parser?.parse(text);
   if (tree?.rootNode.hasError) {
@@ -27,7 +30,10 @@ export function withTree<T>(text: string, read: (root: Node) => T): T {
   }
 }
 
-/** The grammar refuses `1e3`, and takes a computed key after `a = b` for a call of `b`. Offsets stay the same. */
+/**
+ * Works around two faults of the grammar without changing any offset. It refuses `1e3`, and it reads a computed key on
+ * the line after `a = b` as a call of `b`.
+ */
 const respell = (text: string): string =>
   text
     .replace(/(?<![\w.])\d+[eE][+-]?\d+/g, (number) => '0'.repeat(number.length))

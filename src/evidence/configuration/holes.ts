@@ -1,13 +1,16 @@
-// A template keeps its known text, with a hole for each unknown part, so that it can still be decoded.
+// A hole is a marker for the unknown part of a template. The known text around it can then still be decoded.
 import { type ConfigValue, isConfigObject, UNKNOWN } from './model';
 
 /** A private-use character, which YAML and JSON both take for ordinary text. */
 export const HOLE = '\uf8f0';
 
-/** A few aliases or locals that repeat each other can stand for billions of values. */
+/** A limit, because a few aliases or locals that repeat each other can expand to billions of values. */
 const MOST_VALUES = 1_000_000;
 
-/** A string with a hole is unknown, and so is an object with such a key, which could be any key. */
+/**
+ * Replaces each string that has a hole with UNKNOWN. An object with such a key is unknown too, since it could be any
+ * key.
+ */
 export function closeHoles(value: ConfigValue): ConfigValue {
   let left = MOST_VALUES;
   function close(inner: ConfigValue): ConfigValue {

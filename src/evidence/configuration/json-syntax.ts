@@ -1,4 +1,4 @@
-// Blocks and attributes of a .tf.json file. It is read by spans, since a block's name may be repeated there.
+// Reads the blocks and attributes of a .tf.json file. It scans the bytes, because JSON.parse would drop repeated keys.
 import { JsonScanner, JsonSyntaxError, OPEN_ARRAY, OPEN_OBJECT, type Span } from '../../state/json-scanner';
 import { type Child, childrenOf, parseSpan, textOf } from '../../state/json-spans';
 import { isObject, type Json } from '../../support/json';
@@ -57,7 +57,7 @@ function toExpression(json: Json): Expression {
   return { kind: 'object', entries };
 }
 
-/** Generated files have thousands of blocks, too many to count the lines anew for each. */
+/** Indexes the line ends once, because generated files have thousands of blocks. */
 function lineFinder(bytes: Buffer): (offset: number) => number {
   const ends: number[] = [];
   for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) ends.push(at);

@@ -1,4 +1,4 @@
-// The parsed files of one module, and their blocks after override files have had their say.
+// Parses the files of one module, and applies its override files to the blocks.
 
 import { loadGrammar } from './grammar';
 import { parseJsonSyntax } from './json-syntax';
@@ -13,7 +13,7 @@ export interface ModuleFile {
   readonly problem: ConfigurationProblem | undefined;
 }
 
-/** The roots of a fleet call the same modules. This many characters of them stay parsed. */
+/** Many roots call the same modules, so parsed files are cached, up to this many characters. */
 const CACHE_SIZE = 2_000_000;
 const cache = new Map<string, ModuleFile>();
 let cached = 0;
@@ -45,7 +45,7 @@ function parseText({ file, text, isJson }: Source): ParsedFile {
   try {
     return isJson ? parseJsonSyntax(file, text) : parseNative(file, text);
   } catch (error) {
-    // Blocks nested deeper than the stack.
+    // The blocks are nested so deeply that the stack overflowed.
     if (error instanceof RangeError) return { body: EMPTY_BODY, faultyLine: 1 };
     throw error;
   }
@@ -57,11 +57,13 @@ export const blocksOf = (files: readonly ModuleFile[], type: string, labelCount:
 export const attributeOf = ({ attributes }: Body, name: string): Attribute | undefined =>
   attributes.findLast((attribute) => attribute.name === name);
 
-/** By name. A later attribute replaces an earlier one. */
+/** The attributes by name. A later one replaces an earlier one. */
 export const attributesOf = (bodies: readonly Body[]): Map<string, Attribute> =>
   new Map(bodies.flatMap(({ attributes }) => attributes.map((attribute) => [attribute.name, attribute] as const)));
 
-/** By their labels, joined with dots. An override adds its attributes and blocks to the block that it names. */
+/**
+ * The blocks by their labels, joined with dots. An override adds its attributes and blocks to the block that it names.
+ */
 export function namedBlocks(files: readonly ModuleFile[], type: string, labelCount: number): Map<string, Block> {
   const blocks = new Map<string, Block>();
   for (const { source, body } of files) {

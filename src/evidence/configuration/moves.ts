@@ -2,7 +2,7 @@ import type { Resource } from '../../state/model';
 import { configuredAddress } from '../../terraform/traversal';
 import type { Move } from './model';
 
-/** For `mayMention`. */
+/** The text to pass to `mayMention` to find out whether there can be a `moved` block. */
 export const MOVED_BLOCK = 'moved';
 
 /** The type that a stored resource has after all `moved` blocks, its modules' included. */
@@ -11,7 +11,7 @@ export function typeAfterMoves(resource: Resource, moves: readonly Move[]): stri
   return addressAfterMoves(resource, moves).split('.').at(-2) ?? resource.type;
 }
 
-/** In full and without instance keys. */
+/** The full address, without instance keys, that a stored resource has after all `moved` blocks. */
 export function addressAfterMoves(resource: Resource, moves: readonly Move[]): string {
   let address = configuredAddress(resource);
   // Each block applies once, which also ends a cycle.

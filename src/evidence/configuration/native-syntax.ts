@@ -1,4 +1,4 @@
-// Blocks and attributes of a .tf file. Few values are ever asked for, so each is kept as text until then.
+// Reads the blocks and attributes of a .tf file. Few values are ever needed, so each is parsed only on request.
 import type { Node } from 'web-tree-sitter';
 import { parseExpression } from './expressions';
 import { partsOf, textOf, withTree } from './grammar';
@@ -16,7 +16,7 @@ export function parseNative(file: string, text: string): ParsedFile {
   const whole = parsePiece({ file, text, firstLine: 1 });
   if (typeof whole !== 'number') return { body: whole };
 
-  // One unclosed brace swallows the rest of the file, so each block gets a chance of its own.
+  // One unclosed brace would hide the rest of the file, so parse each top-level block separately.
   let firstLine = 1;
   const pieces = text.split(TOP_LEVEL_BLOCK).map((piece) => {
     const parsed = parsePiece({ file, text: piece, firstLine });
@@ -30,7 +30,7 @@ export function parseNative(file: string, text: string): ParsedFile {
   };
 }
 
-/** The body, or the line of its first fault. */
+/** Returns the body, or the line of its first syntax error. */
 function parsePiece(piece: Piece): Body | number {
   return withTree(`${piece.text}\n`, (root) => {
     const [body] = partsOf(root);

@@ -1,4 +1,4 @@
-// What the names in one module's expressions stand for.
+// Resolves the names in one module's expressions.
 import { relative } from 'node:path';
 import { evaluateAttribute, type Scope } from './evaluate';
 import { type ConfigValue, isConfigObject, UNKNOWN } from './model';
@@ -11,7 +11,10 @@ export interface Call {
   readonly scope: Scope;
 }
 
-/** A root's variables are unknown whatever their defaults, since any run can set them, unless `rootValues` has them. */
+/**
+ * A root's variables are unknown unless `rootValues` has them. Their defaults are not used, since any run can override
+ * them.
+ */
 export function scopeOf(
   root: string,
   folder: string,
@@ -42,7 +45,7 @@ export function scopeOf(
       if (!['path', 'local', 'var'].includes(object)) return undefined;
       const key = `${object}.${name}`;
       if (!values.has(key)) {
-        // A local that depends on itself meets this.
+        // Set it to unknown first, so that a local which refers to itself does not recurse for ever.
         values.set(key, UNKNOWN);
         values.set(key, lookUp(object, name));
       }
@@ -52,7 +55,9 @@ export function scopeOf(
   return scope;
 }
 
-/** A variable's type converts what it is given, and `nullable` can replace a null. */
+/**
+ * Whether the variable takes the value unchanged. Its type may convert the value, and `nullable` may replace a null.
+ */
 function isKeptAsItIs(value: ConfigValue, type: string): boolean {
   if (value === null) return false;
   if (type === 'any') return true;

@@ -11,7 +11,7 @@ import { type ConfigObject, type ConfigValue, UNKNOWN } from './model';
 import { type ModuleFile, parseFiles } from './module-files';
 import { readSource, type Source } from './sources';
 
-/** Terraform parses the value of these, and takes that of any other setting as plain text. */
+/** In `-backend-config`, Terraform parses these settings as HCL. It takes all others as plain text. */
 const STRUCTURED_SETTING =
   /^(assume_role(_with_web_identity)?|endpoints|headers|labels|config_paths|\w+_(account_ids|files|tags|delegates|policy_arns|tag_keys))$/;
 

@@ -7,7 +7,7 @@ export interface Source {
   readonly file: string;
   readonly isJson: boolean;
   readonly isOverride: boolean;
-  /** With plain line feeds. Empty if it could not be read. */
+  /** The text with LF line ends. It is empty if the file could not be read. */
   readonly text: string;
   /** Why it could not be read. */
   readonly failure?: string;
@@ -22,7 +22,7 @@ export const isSourceName = (name: string): boolean => EXTENSION.test(name) && !
 
 export const isTofuName = (name: string): boolean => /\.tofu(\.json)?$/.test(name);
 
-/** Override files come last. Only OpenTofu reads `a.tofu`, and it then passes over `a.tf`. */
+/** Override files come last. Only OpenTofu reads `a.tofu`, and it then ignores `a.tf`. */
 export function chooseSources(all: readonly string[], isOpenTofu: () => boolean): string[] {
   const names = all.filter(isSourceName);
   const shown =

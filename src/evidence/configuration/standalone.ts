@@ -1,4 +1,4 @@
-// Cuts a root's files down to what selects and decrypts its state. The names stay, and with them the overrides.
+// Reduces a root's files to the parts that select and decrypt its state. File names are kept, so overrides still apply.
 import { basename } from 'node:path';
 import { hclString } from '../../support/quote';
 import type { GivenVariables } from './model';
@@ -29,7 +29,7 @@ export function standaloneOf(
     const { source } = file;
     const isKept = (part: Block | Attribute): boolean => used.has(part) && part.location.file === source.file;
     const kept: Kept = {
-      // Version managers pick the program by it, and it keeps one that is too old or too new from writing.
+      // Version managers choose the program by `required_version`. It also stops the wrong version from writing.
       versions: blocksOf([file], 'terraform', 0).flatMap((block) => attributeOf(block, 'required_version') ?? []),
       settings: settings.filter(isKept),
       variables: allVariables.filter(isKept),
@@ -44,7 +44,10 @@ export function standaloneOf(
   return { ...standalone, ...(variables.length > 0 && valueFiles(root, new Map(variables), given)) };
 }
 
-/** Files that are loaded unasked and in order, which keeps a passphrase off the command line. */
+/**
+ * Writes the values as `.auto.tfvars` files, numbered in order of precedence. This keeps a passphrase off the command
+ * line.
+ */
 function valueFiles(root: string, variables: Map<string, Block>, given: GivenVariables): Record<string, string> {
   const assigned = [...assignments(given)].flatMap(([name, text]) => {
     const variable = variables.get(name);

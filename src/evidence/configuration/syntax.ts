@@ -1,4 +1,4 @@
-// What the native and the JSON syntax have in common.
+// The types that the native syntax and the JSON syntax are both parsed into.
 import type { Location } from '../location';
 import type { ConfigValue } from './model';
 
@@ -29,13 +29,13 @@ export interface Block extends Body {
 }
 
 export interface Body {
-  /** The JSON syntax cannot tell a nested block from an attribute, so there it is both. */
+  /** In the JSON syntax a nested block looks like an attribute, so it is listed as both. */
   readonly attributes: readonly Attribute[];
   blocks(type: string, labelCount: number): Block[];
 }
 
 export interface ParsedFile {
-  /** The blocks that have no fault. */
+  /** The blocks that have no syntax error. */
   readonly body: Body;
   readonly faultyLine?: number;
 }

@@ -1,4 +1,5 @@
-// Quoted strings and heredocs. The grammar drops white space, so literal text is cut from between the other parts.
+// Reads quoted strings and heredocs. The grammar drops white space, so literal text is cut from the source between the
+// other parts.
 import type { Node } from 'web-tree-sitter';
 import { partsOf, textOf } from './grammar';
 import { HOLE } from './holes';
@@ -46,7 +47,10 @@ export function readTemplate(
   return { kind: 'template', items };
 }
 
-/** An `if` or `for` is unknown. One that wraps whole lines stands where the least indented of them does. */
+/**
+ * Replaces an `if` or `for` directive with a hole. If it spans lines, the hole takes the indentation of the outermost
+ * one.
+ */
 function withDirective(before: string, directive: string): string {
   const lines = directive.split('\n').filter((line) => !/^\s*(%\{[^}]*\}\s*)*$/.test(line));
   if (!directive.includes('\n') || lines.length === 0) return before + HOLE;

@@ -10,7 +10,7 @@ import { parseSettingFile, valueOfText } from './setting-files';
 import { namesIn, readSource, type Source } from './sources';
 import { type Block, bareText } from './syntax';
 
-/** Weakest first. */
+/** The files in order of precedence, lowest first. */
 export function variableFiles(root: string, { varFile = [] }: GivenVariables): Source[] {
   const names = namesIn(root);
   const unasked = [/^terraform\.tfvars(\.json)?$/, /\.auto\.tfvars(\.json)?$/].flatMap((pattern) =>
@@ -34,7 +34,7 @@ export function assignments(given: GivenVariables): Map<string, string> {
   );
 }
 
-/** Text from the command line or the environment is parsed only for a variable whose type is not a plain one. */
+/** Whether a value from the command line or the environment is parsed as HCL. For a primitive type it is plain text. */
 export const takesExpression = (variable: Block): boolean =>
   !/^(string|number|bool)$/.test(bareText(attributeOf(variable, 'type')) ?? 'string');
 

@@ -7,6 +7,6 @@ export interface InstallOptions {
   readonly env: Environment;
   /** Set when a branch is being judged, whose files are not trusted. */
   readonly changedSince?: string;
-  /** Told what is under way, in a few words. */
+  /** Called with a short description of what is under way. */
   readonly onProgress?: (status: string) => void;
 }

@@ -6,7 +6,7 @@ import { displayName, type Provider, parseProvider } from '../../terraform/provi
 export interface Wanted {
   readonly provider: Provider;
   readonly version: string;
-  /** `hashicorp/aws 6.0.0` */
+  /** The name for messages, such as `hashicorp/aws 6.0.0`. */
   readonly name: string;
   /** What the root's lock file accepts for this version. */
   readonly hashes: readonly string[];

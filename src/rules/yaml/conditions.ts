@@ -5,7 +5,10 @@ import type { Condition, Kind, ValueTests } from './document';
 import type { PatternCompiler } from './patterns';
 import { compileSelector, fillTemplate } from './selectors';
 
-/** Undefined if the condition fails. Otherwise the attribute that met it, or an empty path if it names none. */
+/**
+ * Returns undefined if the condition fails. Otherwise it returns the path of the attribute that matched, which may be
+ * empty.
+ */
 export type Matcher = (instance: Instance) => Path | undefined;
 
 type ValueTest = (value: Json | undefined, instance: Instance) => boolean;
@@ -13,7 +16,7 @@ type ValueTest = (value: Json | undefined, instance: Instance) => boolean;
 const MET: Path = [];
 
 export function compileConditions(conditions: readonly Condition[], patterns: PatternCompiler): Matcher {
-  // The schema version is at hand, and attributes have to be parsed.
+  // Test the schema version first, because testing an attribute means parsing it.
   const cheapFirst = conditions.toSorted((a, b) => Number('schemaVersion' in b) - Number('schemaVersion' in a));
   const matchers = cheapFirst.flatMap((condition) => compileParts(condition, patterns));
   return (instance) => {
@@ -42,14 +45,14 @@ function compileParts(condition: Condition, patterns: PatternCompiler): Matcher[
   }
   if (not) {
     const negated = compileConditions([not], patterns);
-    // Flat attributes are not looked into, so nothing can be said to be missing from them.
+    // Flat attributes are never examined, so a negated test must not pass on them.
     parts.push((instance) => metIf(instance.hasAttributes && !negated(instance)));
   }
   if (attribute || field) {
     const select = attribute ? compileSelector(attribute) : compileSelector(field as string, 'field');
     const test = compileTests(condition, patterns);
     const matcher: Matcher = (instance) => select(instance).find(({ value }) => test(value, instance))?.path;
-    // Rules about identities apply to every type, so the usual case of none must cost nothing.
+    // Rules about identities run on every instance, so skip those without an identity early.
     const needsIdentity = field?.startsWith('identity') && (field.includes('.') || !asksAbsence(condition));
     parts.push(needsIdentity ? (instance) => (instance.hasIdentity ? matcher(instance) : undefined) : matcher);
   }

@@ -52,7 +52,7 @@ export interface PatchDocument {
   safety: Safety;
   summary: string;
   risk?: string;
-  /** The patch's `when`. In YAML that word introduces conditions. */
+  /** This becomes the patch's `when`. In YAML, `when` already means conditions. */
   timing?: Timing;
   versions?: VersionRange[];
   when?: Condition[];

@@ -17,7 +17,7 @@ export function interpretRule(document: RuleDocument, patterns: PatternCompiler)
     providers: toList(provider),
     evidence: { links: [], ...evidence },
     create({ report, version }) {
-      // What would be only a note at a later version is not worth one now.
+      // A fault that would be only a note at a later version is not reported yet.
       if (certainty === 'possible' && standingOf(version, info.versions ?? [{}]) === 'before') return {};
       const mayPatch = patch && standingOf(version, patch.versions ?? info.versions ?? []) === 'affected';
       return {

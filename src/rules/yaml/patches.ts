@@ -7,7 +7,10 @@ import { type EditDocument, PATH_OPERATIONS, type PatchDocument } from './docume
 import type { Pattern, PatternCompiler } from './patterns';
 import { compileSelector, fillTemplate, plainPath } from './selectors';
 
-/** An edit that cannot be carried out on this value. Half a patch is worse than none, so it withdraws the whole. */
+/**
+ * Marks an edit that cannot be made to this value. The whole patch is then dropped, because half a patch is worse than
+ * none.
+ */
 const IMPOSSIBLE = 'impossible';
 
 type Outcome = Edit | typeof IMPOSSIBLE | undefined;
@@ -39,7 +42,7 @@ function compileEdit(edit: EditDocument, patterns: PatternCompiler): (instance: 
   const pattern = edit.pattern === undefined ? undefined : patterns(edit.pattern);
   return (instance) => {
     const selected = select(instance).filter(({ value }) => test(value, instance));
-    // Removing from the end keeps the other indices true.
+    // Remove from the end, so that the remaining indices stay valid.
     if (edit.remove) selected.reverse();
     return selected.map(({ path, value }) => editValue(edit, pattern, instance, ['attributes', ...path], value));
   };

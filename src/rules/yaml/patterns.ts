@@ -7,7 +7,7 @@ export interface Match {
 export type Pattern = (text: string) => Match | undefined;
 export type PatternCompiler = (source: string) => Pattern;
 
-/** For the built-in rules, whose patterns are tested. It costs nothing to load. */
+/** JavaScript's own patterns, for the built-in rules. Those are tested, and this avoids loading RE2. */
 export const nativePatterns: PatternCompiler = (source) => {
   const expression = source.startsWith('(?i)') ? new RegExp(source.slice(4), 'i') : new RegExp(source);
   return (text) => {

@@ -25,7 +25,7 @@ export function readRuleFolder(folder: string): { file: string; document: RuleDo
     });
 }
 
-/** What the schema cannot say. */
+/** Makes the checks that the JSON schema cannot express. */
 function checkMeaning({ versions = [], when = [], patch, evidence }: RuleDocument, refuse: Refuse): void {
   for (const [index, { introduced = '0.0.0', fixed, through, last }] of versions.entries()) {
     const first = parseVersion(introduced) as Version;

@@ -1,4 +1,4 @@
-// Paths as rules write them: `spec[*].(container|init_container)[0].name`.
+// Parses and follows the paths in rules, such as `spec[*].(container|init_container)[0].name`.
 import type { Instance } from '../../state/model';
 import { isObject, type Json, listAt, type Path, valueAt } from '../../support/json';
 
@@ -21,7 +21,7 @@ const parseSteps = (text: string): SelectorStep[] =>
 /** For a path without wildcards. */
 export const plainPath = (text: string): Path => parseSteps(text).flat();
 
-/** Only the last key can be absent: where something before it is missing, nothing is selected. */
+/** Only the last key can be absent. If an earlier step is missing, nothing is selected. */
 export function compileSelector(text: string, root: 'attribute' | 'field' = 'attribute'): Selector {
   const [names, ...steps] = parseSteps(text) as [string[], ...SelectorStep[]];
   return (instance) => {
@@ -38,7 +38,10 @@ function descend({ path, value }: Selected, step: SelectorStep): Selected[] {
   return isObject(value) ? step.map((key) => ({ path: [...path, key], value: valueAt(value, key) })) : [];
 }
 
-/** Fills `{path}` with attributes and `$1` with groups. Undefined if an attribute is missing, empty or not plain. */
+/**
+ * Fills `{path}` with attributes and `$1` with groups. Undefined if an attribute is missing, empty, a list or an
+ * object.
+ */
 export function fillTemplate(
   template: string,
   instance: Instance,

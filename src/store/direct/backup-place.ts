@@ -17,7 +17,7 @@ export interface StateName extends BackendKeys {
   readonly root: string;
 }
 
-/** Their keys do not tell one server's or one root's state from another's. */
+/** For these backends the key alone does not identify a state, because it omits the server or the root. */
 export const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
 
 export const backupHome = ({ backupDir, env }: StoreOptions & { readonly env: Environment }): string =>
@@ -38,9 +38,8 @@ export function releasedPlace(home: string, name: StateName): BackupPlace {
 }
 
 /**
- * The backups in a shared folder that are this state's. A copy of a state has its lineage too, so where the key leaves
- * part of the state's name out, the backup must also lead to it: what replaced the backup is the current state, or
- * another of its backups.
+ * Picks this state's backups from a shared folder. The lineage is not enough, because a copy of a state has it too. So
+ * if the key is incomplete, the backup must also have been replaced by the current state or by another of its backups.
  */
 export async function ownBackupsIn(
   shared: BackupPlace,

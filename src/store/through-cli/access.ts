@@ -11,7 +11,7 @@ export interface BackendAccess extends BackendKeys {
   /** Tells this backend from every other, for the name of its backup folder. */
   readonly identity: readonly unknown[];
   readonly isEncrypted: boolean;
-  /** Why this program must not be trusted with a write, if it must not. */
+  /** Set if this program must not be used for a write. It gives the reason. */
   readonly whyNotWrite: string | undefined;
   run(args: readonly string[], workspace?: string, input?: Buffer): Promise<Completion>;
 }
@@ -37,7 +37,7 @@ export function refusal(
   );
 }
 
-/** `workspace list` never creates one, which a pull with a mistyped name would. */
+/** Listing is safe. Pulling a mistyped workspace would create it. */
 export async function listWorkspaces(access: BackendAccess): Promise<string[]> {
   if (access.type === 'http') return ['default'];
   const listed = await access.run(['workspace', 'list']);

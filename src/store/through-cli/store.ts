@@ -3,7 +3,7 @@ import { isObject, listAt, parseJson } from '../../support/json';
 import type { Store, StoreOptions } from '../store';
 import { type BackendAccess, refusal } from './access';
 
-/** Longer than any state that holds nothing. */
+/** An empty state is always shorter than this. */
 const EMPTY_STATE_BYTES = 400;
 
 export function remoteStore(
@@ -36,7 +36,7 @@ export function stateIn(stdout: Buffer): Buffer | undefined {
   // Terraform 1.15 prints some after it too. A state is one line, or ends with a brace on a line of its own.
   const end = stdout.indexOf(stdout[start + 1] === 0x0a ? '\n}\n' : '}\n', start);
   const bytes = stdout.subarray(start, end < 0 ? undefined : stdout.indexOf('\n', end + 1) + 1);
-  // With nothing stored, some backends make an empty state up.
+  // If nothing is stored, some backends return a made-up empty state.
   const small = bytes.length < EMPTY_STATE_BYTES ? parseJson(bytes.toString()) : undefined;
   return isObject(small) && !small.serial && !small.lineage && listAt(small.resources).length === 0 ? undefined : bytes;
 }

@@ -1,5 +1,5 @@
-// A push holds the backend's lock, and refuses a state whose serial is not above the stored one. So the next serial,
-// and no later one, makes it refuse ours when someone else has written in between.
+// Writes with `state push`, which takes the backend's lock and refuses a serial that is not above the stored one. We
+// push exactly the next serial, so the push is refused if someone else has written in between.
 import { contentDigest } from '../../state/content';
 import { parseState } from '../../state/parse';
 import { rewriteState } from '../../state/rewrite';
@@ -39,7 +39,8 @@ export function remoteWriter(
       `Whatever ${access.name} does not understand is then lost, from the backup too, ` +
       'and a destroy just before the push would be undone.',
     digest,
-    // The push takes the lock itself, and never waits: one that waited for a destroy would bring its resources back.
+    // The push takes the lock itself, and never waits for it. After waiting for a destroy, it would bring the resources
+    // back.
     async lock() {
       let serial = 0n;
       let isPushed = false;

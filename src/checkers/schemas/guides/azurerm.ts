@@ -1,4 +1,5 @@
-// Releases are those whose source stops registering the type. For two types, that is later than the 4.0 guide says.
+// Each release is the one whose source stops registering the type. For two types, that is later than the 4.0 guide
+// says.
 import { fileIn, type Guide } from './guide';
 
 const file = fileIn('hashicorp/terraform-provider-azurerm');

@@ -1,4 +1,4 @@
-// No build is sampled. The types are those whose documentation page and source both vanish at the release's tag.
+// No build was sampled. These are the types whose documentation page and source are both gone at the release's tag.
 import { fileIn, type Guide } from './guide';
 
 const file = fileIn('cloudflare/terraform-provider-cloudflare');
@@ -27,7 +27,7 @@ export const cloudflare: Guide = {
         zero_trust_tunnel_route zero_trust_tunnel_virtual_network zone_settings_override`,
       link: migration,
     },
-    // Its page outlived it by one release.
+    // Its documentation page was removed one release later.
     { release: '5.0.0', types: 'magic_firewall_ruleset', link: source('v5.0.0') },
     { release: '5.0.0', restored: '5.1.0', types: 'workers_route', link: source('v5.0.0') },
     { release: '5.0.0', restored: '5.2.0', types: 'custom_pages', link: source('v5.0.0') },

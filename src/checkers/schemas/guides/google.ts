@@ -1,4 +1,5 @@
-// No build of google-beta is sampled. Its source at the same tags loses the same types, except where `provider` is set.
+// No build of google-beta was sampled. Its source removes the same types at the same tags, except where `provider` is
+// set.
 import { fileIn, type Guide } from './guide';
 
 const file = fileIn('hashicorp/terraform-provider-google');
