@@ -24,7 +24,7 @@ export const confirmUnguardedWrite = ({ source, risk }: UnguardedWrite): Promise
 
 /** Asks about each patch. An answer for a whole rule holds in every state of the run. */
 export class Interview {
-  private readonly standing = new Map<string, boolean>();
+  private readonly answersForRule = new Map<string, boolean>();
   private accepted = 0;
   private hasQuit = false;
 
@@ -33,7 +33,7 @@ export class Interview {
     const { rule, fix } = offer.finding;
     // Accepting a rule's safe patches does not accept its unsafe ones.
     const kind = `${rule} ${fix?.safety}`;
-    let isAccepted = this.standing.get(kind);
+    let isAccepted = this.answersForRule.get(kind);
     if (isAccepted === undefined) {
       show(offer);
       const answer = await ask<Answer>({
@@ -49,7 +49,7 @@ export class Interview {
         ],
       });
       isAccepted = answer === 'apply' || answer === 'all';
-      if (answer === 'all' || answer === 'none') this.standing.set(kind, isAccepted);
+      if (answer === 'all' || answer === 'none') this.answersForRule.set(kind, isAccepted);
       this.hasQuit = answer === 'quit';
     }
     if (isAccepted) this.accepted++;

@@ -66,7 +66,7 @@ function outcomeOfDeath({ output, hasHung }: PluginDied, request: Upgrade): Outc
   if (hasHung) return unchecked('the provider did not answer in time (--replay-timeout)');
   const panic = parsePanic(output);
   if (!panic) return unchecked('the provider ended without a panic');
-  if (isForWantOfClient(panic)) return unchecked(NEEDS_CLIENT);
+  if (isMissingClient(panic)) return unchecked(NEEDS_CLIENT);
   return failed({
     kind: 'panic',
     title: panic.kind ?? safeTitle(panic.message, request),
@@ -81,7 +81,7 @@ function outcomeOfDeath({ output, hasHung }: PluginDied, request: Upgrade): Outc
  * Whether the panic is due to the missing client. Stored JSON never decodes to a provider's own type, so such a nil is
  * the client.
  */
-function isForWantOfClient({ kind = '', frames: [top = ''] }: Panic): boolean {
+function isMissingClient({ kind = '', frames: [top = ''] }: Panic): boolean {
   if (kind === 'nil pointer dereference') return /\(\*?\w*(Client|Config|Meta|Provider)\w*\)/.test(top);
   return /is nil, not (?!json\.|\*schema\.Set)(\*?\w+\.\w+|func)/.test(kind);
 }

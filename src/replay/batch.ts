@@ -91,7 +91,7 @@ export class BatchRunner {
 
   private async conclude({ job, request }: Call, { outcome, hasDied }: Attempt, isProbe = false): Promise<void> {
     const explained = await this.culprits.explain(request, hasDied ? outcome : this.survive(request, outcome));
-    if (hasDied && !isProbe) this.historyOf(request).recordDeath(request, explained);
+    if (hasDied && !isProbe) this.historyOf(request).recordCrash(request, explained);
     job.settle(explained);
   }
 

@@ -11,7 +11,7 @@ const ENOUGH_VALUES = 3;
 /**
  * After this many crashes, only the guilty attribute is compared. Instances that it does not explain are not checked.
  */
-const MOST_DEATHS = 30;
+const MOST_CRASHES = 30;
 const MOST_SURVIVORS = 100;
 
 /** One value in an instance. `kind` is its path without list indices, together with its form. */
@@ -24,7 +24,7 @@ interface Cause {
   readonly outcome: Outcome;
   /** The values, by kind, of the instances that caused this panic. */
   readonly held: Map<string, Set<string>>;
-  deaths: number;
+  crashes: number;
   /** An instance with the same kinds of values has passed, so these kinds do not explain the panic. */
   isRefuted: boolean;
   /** Whether no instance that passed has such a value in the guilty attribute. */
@@ -37,15 +37,15 @@ export class CrashHistory {
   private readonly survivors: Upgrade[] = [];
   private count = 0;
 
-  recordDeath(request: Upgrade, outcome: Outcome): void {
+  recordCrash(request: Upgrade, outcome: Outcome): void {
     const cause = remember(
       this.causes,
       causeKey(outcome),
-      (): Cause => ({ outcome, held: new Map(), deaths: 0, isRefuted: false }),
+      (): Cause => ({ outcome, held: new Map(), crashes: 0, isRefuted: false }),
     );
     for (const { kind, value } of traitsOf(request)) remember(cause.held, kind, () => new Set<string>()).add(value);
     cause.isRefuted ||= this.survivors.some((survivor) => holdsNothingNew(traitsOf(survivor), cause));
-    cause.deaths++;
+    cause.crashes++;
     this.count++;
   }
 
@@ -62,14 +62,15 @@ export class CrashHistory {
   predict(request: Upgrade): Outcome | undefined {
     if (this.count < ENOUGH_VALUES) return undefined;
     const traits = traitsOf(request);
-    const causes = [...this.causes.values()].filter(({ deaths, isRefuted }) => deaths >= ENOUGH_VALUES && !isRefuted);
-    const isSpent = this.count >= MOST_DEATHS;
+    const causes = [...this.causes.values()].filter(({ crashes, isRefuted }) => crashes >= ENOUGH_VALUES && !isRefuted);
+    const isOverLimit = this.count >= MOST_CRASHES;
     const { outcome } =
-      causes.find((cause) => holdsNothingNew(traits, cause) || (isSpent && this.sharesGuilt(traits, cause))) ?? {};
+      causes.find((cause) => holdsNothingNew(traits, cause) || (isOverLimit && this.sharesGuilt(traits, cause))) ?? {};
     if (outcome?.status === 'failed')
       return { ...outcome, failure: { ...outcome.failure, output: undefined }, isInferred: true };
     return (
-      outcome ?? (isSpent ? unchecked(`${MOST_DEATHS} others of their type had each stopped the provider`) : undefined)
+      outcome ??
+      (isOverLimit ? unchecked(`${MOST_CRASHES} others of their type had each stopped the provider`) : undefined)
     );
   }
 

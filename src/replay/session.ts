@@ -61,7 +61,7 @@ export class Session {
       const request = prepare(this.provider, object);
       if (isOutcome(request) || this.runner.historyOf(request).predict(request)) return undefined;
       const { outcome, hasDied } = await attemptUpgrade(this.provider, request);
-      if (hasDied) this.runner.historyOf(request).recordDeath(request, outcome);
+      if (hasDied) this.runner.historyOf(request).recordCrash(request, outcome);
       if (outcome.status !== 'passed' || !outcome.value) return undefined;
       const read = { type: object.type, state: outcome.value };
       const refreshed = refresh ? await this.provider.call('ReadResource', read).catch(() => undefined) : undefined;

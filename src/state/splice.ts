@@ -22,10 +22,14 @@ export function applySplices(bytes: Buffer, splices: readonly Splice[]): Buffer 
 }
 
 /** Removes some items of a list or object, each with one comma, and keeps the layout of the rest. */
-export function removals<T extends Span>(bytes: Buffer, items: readonly T[], goes: (item: T) => boolean): Splice[] {
+export function removals<T extends Span>(
+  bytes: Buffer,
+  items: readonly T[],
+  isRemoved: (item: T) => boolean,
+): Splice[] {
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last) return [];
-  const firstKept = items.findIndex((item) => !goes(item));
+  const firstKept = items.findIndex((item) => !isRemoved(item));
   if (firstKept < 0) {
     let [start, end] = [first.start, last.end];
     while ((bytes[start - 1] as number) <= 0x20) start--;
@@ -33,7 +37,7 @@ export function removals<T extends Span>(bytes: Buffer, items: readonly T[], goe
     return [{ start, end, insert: NOTHING }];
   }
   return items.flatMap((item, index) => {
-    if (!goes(item)) return [];
+    if (!isRemoved(item)) return [];
     return index < firstKept
       ? { start: item.start, end: (items[index + 1] as T).start, insert: NOTHING }
       : { start: (items[index - 1] as T).end, end: item.end, insert: NOTHING };

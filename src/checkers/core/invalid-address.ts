@@ -17,10 +17,11 @@ export const invalidAddress = coreRule({
     links: [LOADER],
   },
   create({ report }) {
-    let soundModule = '';
+    let lastValidModule = '';
     return {
       resource(subject) {
-        if (subject.module === soundModule || unkeyedModule(subject.module) !== undefined) soundModule = subject.module;
+        if (subject.module === lastValidModule || unkeyedModule(subject.module) !== undefined)
+          lastValidModule = subject.module;
         else report({ subject, path: ['module'], detail: 'is not a module path' });
         if (!subject.type) report({ subject, path: ['type'], detail: 'is missing' });
         if (isName(subject.name)) return;

@@ -33,13 +33,13 @@ export const malformedDependency = coreRule({
   create({ report }) {
     const references = new Map<string, ResourceReference | undefined>();
     const referenceOf = (name: string) => remember(references, name, referenceIn);
-    let soundList: readonly string[] | undefined;
+    let lastValidList: readonly string[] | undefined;
     return {
       instance(subject) {
         const names = subject.dependencies;
-        if (!names || names === soundList) return;
+        if (!names || names === lastValidList) return;
         if (names.every((name) => referenceOf(name)?.keyed === false)) {
-          soundList = names;
+          lastValidList = names;
           return;
         }
         const edits = names.flatMap((name, index): Edit[] => {

@@ -13,13 +13,13 @@ export const malformedSensitivePath = coreRule({
   signatures: [['Unsupported path step'], ['Error unmarshaling path step']],
   evidence: REFUSED_ON_LOADING,
   create({ report }) {
-    let sound: Json | undefined;
+    let lastValid: Json | undefined;
     return {
       instance(subject) {
         const paths = subject.sensitiveSteps;
-        if (paths === undefined || paths === sound) return;
+        if (paths === undefined || paths === lastValid) return;
         if (Array.isArray(paths) && paths.every(isPath)) {
-          sound = paths;
+          lastValid = paths;
           return;
         }
         const mended = Array.isArray(paths) ? paths.map((path) => (isPath(path) ? path : mend(path))) : undefined;

@@ -32,7 +32,7 @@ export function openConfiguration(
   const names = new Map<string, string[]>();
   const namesIn = (folder: string): string[] =>
     remember(names, folder, () => chooseSources(tree.namesIn(folder), () => isUnderOpenTofu(root, binary, tree)));
-  const sourcesIn = keptWeakly((folder: string): Source[] => {
+  const sourcesIn = weaklyCached((folder: string): Source[] => {
     try {
       return namesIn(folder).map((name) => readSource(folder, name, tree));
     } catch (error) {
@@ -47,7 +47,7 @@ export function openConfiguration(
     folders ??= reachable(root, calledFrom, tree);
     return folders.flatMap(sourcesIn);
   };
-  const load = keptWeakly(async (): Promise<Configuration> => (await import('./load')).load(root, sourcesIn, tree));
+  const load = weaklyCached(async (): Promise<Configuration> => (await import('./load')).load(root, sourcesIn, tree));
   const mayHaveBackend = (): boolean => sourcesIn(root).some(mayHoldBackend);
 
   return {
@@ -79,7 +79,7 @@ function reachable(root: string, calledFrom: (folder: string) => string[], { ide
 }
 
 /** Caches with weak references, because all the roots of a run are open at once and would not fit in memory. */
-function keptWeakly<T extends object>(make: (folder: string) => T): (folder: string) => T {
+function weaklyCached<T extends object>(make: (folder: string) => T): (folder: string) => T {
   const kept = new Map<string, WeakRef<T>>();
   return (folder) => {
     let value = kept.get(folder)?.deref();

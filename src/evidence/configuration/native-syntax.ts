@@ -23,9 +23,12 @@ export function parseNative(file: string, text: string): ParsedFile {
     firstLine += piece.split('\n').length - 1;
     return parsed;
   });
-  const sound = pieces.filter((piece) => typeof piece !== 'number');
+  const parsedPieces = pieces.filter((piece) => typeof piece !== 'number');
   return {
-    body: { attributes: [], blocks: (type, labelCount) => sound.flatMap((body) => body.blocks(type, labelCount)) },
+    body: {
+      attributes: [],
+      blocks: (type, labelCount) => parsedPieces.flatMap((body) => body.blocks(type, labelCount)),
+    },
     faultyLine: pieces.find((piece) => typeof piece === 'number') ?? whole,
   };
 }

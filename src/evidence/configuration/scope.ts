@@ -36,7 +36,7 @@ export function scopeOf(
     if (!call || !variable) return rootValues?.get(name) ?? UNKNOWN;
     const given = attributeOf(call.block, name) ?? attributeOf(variable, 'default');
     const value = given ? evaluateAttribute(given, call.scope) : UNKNOWN;
-    return isKeptAsItIs(value, bareText(attributeOf(variable, 'type')) ?? 'any') ? value : UNKNOWN;
+    return isTakenUnchanged(value, bareText(attributeOf(variable, 'type')) ?? 'any') ? value : UNKNOWN;
   }
 
   const scope: Scope = {
@@ -58,11 +58,12 @@ export function scopeOf(
 /**
  * Whether the variable takes the value unchanged. Its type may convert the value, and `nullable` may replace a null.
  */
-function isKeptAsItIs(value: ConfigValue, type: string): boolean {
+function isTakenUnchanged(value: ConfigValue, type: string): boolean {
   if (value === null) return false;
   if (type === 'any') return true;
   const [, kind, element = ''] = /^(list|map)\((string|number|bool)\)$/.exec(type) ?? [];
-  if (kind === 'list') return Array.isArray(value) && value.every((item) => isKeptAsItIs(item, element));
-  if (kind === 'map') return isConfigObject(value) && Object.values(value).every((item) => isKeptAsItIs(item, element));
+  if (kind === 'list') return Array.isArray(value) && value.every((item) => isTakenUnchanged(item, element));
+  if (kind === 'map')
+    return isConfigObject(value) && Object.values(value).every((item) => isTakenUnchanged(item, element));
   return typeof value === (type === 'bool' ? 'boolean' : type);
 }
