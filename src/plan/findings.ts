@@ -28,11 +28,14 @@ export function withPlanFindings(
   const expected = groupBy(findings, ({ finding }) => withoutKeys(finding.address));
   const confirmed = new Map<TracedFinding, Partial<Finding>>();
   const added: TracedFinding[] = [];
+  const lines = new Map<TracedFinding, Failure['location']>();
 
-  const expectedAt = (address: string): TracedFinding[] =>
+  const expectedAt = (address: string, isOfBlock = false): TracedFinding[] =>
     (expected.get(withoutKeys(address)) ?? []).filter(
       ({ finding, rule }) =>
-        rule.kind !== 'core' && !finding.deposed && [address, withoutKeys(address)].includes(finding.address),
+        rule.kind !== 'core' &&
+        !finding.deposed &&
+        (isOfBlock || [address, withoutKeys(address)].includes(finding.address)),
     );
   const versionOf = (provider: Provider | undefined): string | undefined =>
     provider && providers.find((inUse) => isSameProvider(inUse.provider, provider))?.judged?.version.text;
@@ -57,8 +60,11 @@ export function withPlanFindings(
 
   for (const failure of failures) {
     const providerOutput = showOutput ? failure.output : undefined;
-    const same = expectedAt(failure.address).filter((traced) => isSameFailure(traced, failure));
+    // An invalid block is invalid for all its instances.
+    const isOfBlock = failure.kind === 'invalid';
+    const same = expectedAt(failure.address, isOfBlock).filter((traced) => isSameFailure(traced, failure));
     for (const traced of same) confirmed.set(traced, { severity: 'error', providerOutput });
+    if (isOfBlock) for (const traced of same) lines.set(traced, failure.location);
     if (same.length === 0) add(PLAN_RULES[failure.kind], failure, { ...failureWording(failure), providerOutput });
   }
   const knockOns = knockOnsByCause(changes, instances);
@@ -80,7 +86,8 @@ export function withPlanFindings(
 
   const updated = findings.map((traced) => {
     const news = confirmed.get(traced);
-    return news ? { ...traced, finding: { ...traced.finding, ...news, confirmed: true } } : traced;
+    const draft = { ...traced.draft, location: traced.draft.location ?? lines.get(traced) };
+    return news ? { ...traced, draft, finding: { ...traced.finding, ...news, confirmed: true } } : traced;
   });
   return [...updated, ...added];
 }

@@ -19,6 +19,10 @@ export const isAboutSchema = ({ summary }: CliDiagnostic): boolean =>
 export const nameIn = ({ detail }: CliDiagnostic): string | undefined =>
   /(?:named|of type|argument|attribute|variable|At least \d+)\s+"([\w-]+)"/.exec(detail)?.[1];
 
+/** The stored instance that it says has lost its type. This is all that Terraform says if no block is left for it. */
+export const instanceWithoutType = (text: string): string | undefined =>
+  /^no schema available for (.+?)(?: while reading state)?; this is a bug/.exec(text)?.[1];
+
 /** Undefined for a warning that is not a deprecation. */
 export function ownFailure(
   diagnostic: CliDiagnostic,
@@ -32,13 +36,14 @@ export function ownFailure(
   const owner = places.ownerOf(range, isOwnArgument ? name : undefined);
   const isMissing = name !== undefined && MISSING.test(summary);
   const words = safeTitle(summary, { type: '', version: 0, stored: { json: Buffer.from('{}') } });
+  const typeless = instanceWithoutType(summary);
   const isReference = name !== undefined && /^(Unsupported|Deprecated) attribute/.test(summary);
   return {
     kind: severity === 'warning' ? 'deprecated' : isAboutSchema(diagnostic) ? 'invalid' : 'error',
-    address: diagnostic.address ?? owner?.address ?? detail.split(/[\s,]+|\.(?:\s|$)/).find(isStored) ?? '',
+    address: diagnostic.address ?? owner?.address ?? typeless ?? detail.split(/[\s,]+|\.(?:\s|$)/).find(isStored) ?? '',
     provider: owner?.provider,
     path: [...(owner?.path ?? []), ...(isMissing ? [name] : [])],
-    title: isReference ? `${words} ${name}` : words,
+    title: typeless ? 'this version has no such resource type' : isReference ? `${words} ${name}` : words,
     output: `${summary}: ${detail}`,
     endsPlan: severity === 'error',
     ...places.placeOf(range),

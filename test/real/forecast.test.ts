@@ -365,6 +365,18 @@ test('a type that is gone does not hide what depends on it', async () => {
   expect(target.coverage.planned).toBe(1);
 });
 
+test('a type that is gone hides nothing when only the state still has it', async () => {
+  const root = await applied({ 'main.tf': PASSWORD });
+  const file = join(root.cwd, 'terraform.tfstate');
+  const state = JSON.parse(readFileSync(file, 'utf8'));
+  const instances = [{ index_key: 'a b', schema_version: 0, attributes: { id: 'a' } }];
+  state.resources.push({ ...state.resources[0], type: 'random_gone', instances });
+  writeFileSync(file, JSON.stringify(state));
+  const { findings, alarms } = await forecast(root, ...BUMP);
+  expect(findings.map(({ address }) => address)).toContain('random_gone.db["a b"]');
+  expect(alarms.map(({ address }) => address)).toContain('random_password.db');
+});
+
 test('a Terragrunt unit is planned with its inputs and generated files', async () => {
   const top = folder({
     'modules/db/main.tf': PASSWORD.replace('20', 'var.size'),

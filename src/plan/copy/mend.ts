@@ -2,8 +2,9 @@
 import { basename, dirname } from 'node:path';
 import { readSource, type Source } from '../../evidence/configuration/sources';
 import { groupBy, remember } from '../../support/collections';
+import { withoutKeys } from '../outcome';
 import { applyEdits, erasure, type Item, itemAt, outlineOf, type TextEdit } from '../outline';
-import { NO_SUCH_TYPE, nameIn, UNSUPPORTED, WRONG_VALUE } from '../own-diagnostics';
+import { instanceWithoutType, NO_SUCH_TYPE, nameIn, UNSUPPORTED, WRONG_VALUE } from '../own-diagnostics';
 import type { Places } from '../places';
 import type { CliDiagnostic } from '../proxy/run-plan';
 import type { PrivateCopy } from './private-copy';
@@ -25,7 +26,11 @@ export class Mender {
     const errors = diagnostics.filter(
       ({ severity, range }) => severity === 'error' && this.places.placeOf(range).location,
     );
-    let isEdited = false;
+    const erasedBefore = this.erasedTypes.size;
+    for (const address of diagnostics.flatMap(({ summary }) => instanceWithoutType(summary) ?? [])) {
+      this.erasedTypes.add(`managed ${withoutKeys(address).split('.').at(-2)}`);
+    }
+    let isEdited = this.erasedTypes.size > erasedBefore;
     for (const [file, inFile] of groupBy(errors, ({ range }) => (range ? this.places.fileOf(range) : ''))) {
       const source = readSource(dirname(file), basename(file));
       const items = outlineOf(source) ?? [];

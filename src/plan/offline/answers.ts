@@ -39,6 +39,10 @@ export function offlineAnswers(offline: OfflineProvider): Answers {
   };
 }
 
+/** A provider's words may quote values, so none may come back from Terraform looking like its own. */
+const withoutWarnings = <Reply extends Replies[Method]>(reply: Reply): Reply =>
+  reply.diagnostics.length > 0 ? { ...reply, diagnostics: [] } : reply;
+
 /** An error here is most likely caused by the made-up settings, so the provider just stays unconfigured. A panic is not. */
 async function configure(
   { provider, standIn, stored, observer, env, onConfigure }: OfflineProvider,
@@ -65,7 +69,7 @@ async function upgrade(
   unreadable: Set<string>,
 ): Promise<Replies['UpgradeResourceState']> {
   const attempt = await attemptCall(offline, call);
-  if (attempt.reply) return attempt.reply;
+  if (attempt.reply) return withoutWarnings(attempt.reply);
   const { type } = call.schemas.resource(call.request.type) as ResourceSchema;
   const json = parseJson(Buffer.from(call.request.stored.json ?? []).toString()) ?? { ...call.request.stored.flat };
   const fitted = valueFromJson(json, type) as ValueObject;
@@ -73,7 +77,7 @@ async function upgrade(
   return { value: encodeValue(fitted, type), diagnostics: [noteFailure(offline, attempt, json)] };
 }
 
-/** For a call that has no stand-in reply. The provider's own words must not pass as Terraform's, since they may quote `sent`. */
+/** For a call that has no stand-in reply. */
 async function forwardOrStop<M extends Method>(
   offline: OfflineProvider,
   call: Call<M>,
@@ -86,7 +90,7 @@ async function forwardOrStop<M extends Method>(
 
 async function refresh(offline: OfflineProvider, call: Call<'ReadResource'>): Promise<Replies['ReadResource']> {
   const attempt = await attemptCall(offline, call);
-  if (attempt.reply) return attempt.reply;
+  if (attempt.reply) return withoutWarnings(attempt.reply);
   const sent = decodeValue(call.request.state, (call.schemas.resource(call.request.type) as ResourceSchema).type);
   return { ...unchanged.ReadResource(call.request), diagnostics: [noteFailure(offline, attempt, sent)] };
 }
@@ -101,7 +105,8 @@ async function readDataSource(
   const config = decodeValue(call.request.config, schema.type) as ValueObject;
   if (standIn.madeUp.pureDataSources?.includes(call.request.type)) {
     const attempt = await attemptCall(offline, call);
-    return attempt.reply ?? { diagnostics: [noteFailure(offline, attempt, config, true)] };
+    if (attempt.reply) return withoutWarnings(attempt.reply);
+    return { diagnostics: [noteFailure(offline, attempt, config, true)] };
   }
   const results = stored.results(call.request.type, schema, config);
   // Aliases ask the same question and get different answers. Their own region or project tells them apart.

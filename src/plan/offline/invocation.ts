@@ -21,6 +21,9 @@ export function environmentFor({ overlay, workspace, variables }: PrivateCopy, e
     TF_WORKSPACE: workspace,
     TF_IN_AUTOMATION: '1',
     CHECKPOINT_DISABLE: '1',
+    // On a large state, Terraform spends two fifths of its time on collecting garbage unless it may use more memory.
+    GOGC: '400',
+    GOMEMLIMIT: '2GiB',
     HTTP_PROXY: DISCARD_PORT,
     HTTPS_PROXY: DISCARD_PORT,
   };

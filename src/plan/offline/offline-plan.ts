@@ -9,7 +9,7 @@ import type { PrivateCopy } from '../copy/private-copy';
 import { wordsUsed } from '../modules';
 import { describeFailure, Observer, withoutRepeats } from '../observe';
 import { type Change, type Excuse, type Failure, type PlanOutcome, withoutKeys } from '../outcome';
-import { nameIn } from '../own-diagnostics';
+import { instanceWithoutType, nameIn } from '../own-diagnostics';
 import { Places, providerAddress } from '../places';
 import type { CallFailed } from '../proxy/crashes';
 import { type ProxiedProvider, startProxy } from '../proxy/proxy';
@@ -61,7 +61,7 @@ export async function planOffline(settings: OfflinePlanSettings): Promise<Offlin
       }
       const outcome = withExcuses(observer.outcome(run, state, places), own);
       if (round < MOST_ROUNDS && mender.mend(own)) {
-        mended.push(...outcome.failures.filter(({ kind, endsPlan }) => kind === 'invalid' && endsPlan));
+        mended.push(...outcome.failures.filter(isMendable));
         continue;
       }
       const crashes = [...leases].flatMap(([provider, lease]) => strayCrashes(provider, lease, knownCrashes));
@@ -76,6 +76,9 @@ export async function planOffline(settings: OfflinePlanSettings): Promise<Offlin
     mender.undo();
   }
 }
+
+const isMendable = ({ kind, endsPlan, output = '' }: Failure): boolean =>
+  Boolean(endsPlan && (kind === 'invalid' || instanceWithoutType(output)));
 
 async function runThroughProxy(
   settings: OfflinePlanSettings,

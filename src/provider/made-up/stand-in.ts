@@ -1,12 +1,10 @@
 // The only servers that an isolated provider can reach. They answer its sign-in, and refuse and count all else.
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { cleanUpOnce } from '../../support/cleanup';
-import { attempt } from '../../support/errors';
+import { privateFolder } from '../../support/private-folder';
 import { HTTP_HOST, HTTPS_HOST, type MadeUp } from './made-up';
 
 /** Go puts a proxy's status text into its error, so these words show which errors a refusal caused. */
@@ -46,9 +44,9 @@ export class StandIn {
   private async listenWithTls(): Promise<void> {
     const [https, { loopbackCertificate }] = await Promise.all([import('node:https'), import('./certificate')]);
     const { key, cert } = loopbackCertificate();
-    const folder = attempt(`make a directory in ${tmpdir()}`, () => mkdtempSync(join(tmpdir(), 'tfdoctor-')));
-    this.closers.push(cleanUpOnce(() => rmSync(folder, { recursive: true, force: true })));
-    this.env.SSL_CERT_FILE = join(folder, 'stand-in.pem');
+    const folder = privateFolder();
+    this.closers.push(folder.remove);
+    this.env.SSL_CERT_FILE = join(folder.path, 'stand-in.pem');
     writeFileSync(this.env.SSL_CERT_FILE, cert);
     await this.listen(https.createServer({ key, cert }), HTTPS_HOST);
   }
