@@ -132,7 +132,8 @@ function adviceSteps(findings: readonly TracedFinding[], situation: Situation, g
     return {
       when: 'before',
       text,
-      command: hasNoRule ? checkAgain(situation, goals, '--find-release') : undefined,
+      command:
+        hasNoRule && situation.searches.length === 0 ? checkAgain(situation, goals, '--find-release') : undefined,
     };
   });
 }

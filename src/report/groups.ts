@@ -77,8 +77,10 @@ export function omissionsOf({ targets }: Report, withRoot: boolean): { reason: s
   }));
 }
 
-export const subjectOf = ({ address, deposed }: Finding): string =>
-  oneLine(address ? address + (deposed ? ` (deposed ${deposed})` : '') : 'the whole file');
+export function subjectOf({ address, deposed, kind }: Finding): string {
+  if (!address) return kind === 'plan' ? 'the plan' : 'the whole file';
+  return oneLine(address + (deposed ? ` (deposed ${deposed})` : ''));
+}
 
 /** "yaml_body: stringData is null" */
 export function particularsOf({ path, detail, confirmed, kind, location }: Finding): string {

@@ -156,7 +156,7 @@ function describeDepth(targets: readonly TargetReport[]): string {
   );
   const inPart = coverages.some(({ notPlanned }) => notPlanned?.length) ? '; some of the plan was not checked' : '';
   if (coverages.some(({ plannedBy }) => plannedBy === 'plan'))
-    return `Planned ${planned} with a real refresh${inPart}.`;
+    return `Planned ${planned}${inPart || ' with a real refresh'}.`;
   if (coverages.some(({ plannedBy }) => plannedBy === 'forecast')) {
     return sentences(
       replay,

@@ -277,6 +277,17 @@ test('a plan that cannot read its variables says where, and quotes no value', as
   }
 });
 
+test.each(['-refresh=false', '-refresh-only=1'])('a plan with %s is not called whole', async (flag) => {
+  const { stdout } = await tfdoctor(['plan', '--', flag], vaultRoot(await vaultServer()));
+  expect(stdout).toContain(`Planned ${NAMES.length} instances; some of the plan was not checked.`);
+});
+
+test('a search that found no release is not suggested again', async () => {
+  const { target } = await reportOf(['plan', '--find-release'], vaultRoot(await vaultServer(nullFor('b'))));
+  expect(target.releaseSearches).toMatchObject([{ nearestClear: null }]);
+  expect(target.steps.flatMap(({ command }) => command ?? [])).toEqual(['terraform plan']);
+});
+
 test('a refused login is not blamed on the release, and the steps keep the variables after --', async () => {
   const root = vaultRoot(await vaultServer(healthyGroup, 0), { 'prod.tfvars': '' });
   const { code, stdout } = await tfdoctor(['plan', '--', '-var-file=prod.tfvars'], root);
