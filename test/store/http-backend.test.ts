@@ -102,6 +102,7 @@ describe('writing', () => {
     [303, false],
     [500, false],
   ])('after a %i, that nothing was written is %s', async (status, isSure) => {
+    rig.put('refused', 'old');
     rig.hooks.onRequest = (request) => (isWrite(request) ? [status, '', { location: request.url.href }] : undefined);
     const error = await overwrite(await storeOf('refused'), 'new').catch((error) => error);
     expect([error.message.includes(status), error instanceof Unwritten]).toEqual([true, isSure]);
