@@ -9,8 +9,8 @@ export const SERVERS = {
   async moto() {
     const { url, stop } = await moto();
     const keys = { AWS_ACCESS_KEY_ID: KEYS.accessKeyId, AWS_SECRET_ACCESS_KEY: KEYS.secretAccessKey };
-    // aws 4 takes endpoints only from its provider block.
-    return { stop, env: { ...keys, AWS_ENDPOINT_URL: url, TF_VAR_endpoint: url } };
+    // Older releases of aws ignore AWS_ENDPOINT_URL, so each provider block names the endpoint.
+    return { stop, env: { ...keys, TF_VAR_endpoint: url } };
   },
   async vault() {
     const address = `127.0.0.1:${await freePort()}`;

@@ -1,6 +1,24 @@
+variable "endpoint" {
+  default = ""
+}
+
 provider "aws" {
   region            = "eu-west-1"
   s3_use_path_style = true
+  endpoints {
+    cloudwatchlogs = var.endpoint
+    dynamodb       = var.endpoint
+    ec2            = var.endpoint
+    ecr            = var.endpoint
+    ecs            = var.endpoint
+    elbv2          = var.endpoint
+    events         = var.endpoint
+    iam            = var.endpoint
+    s3             = var.endpoint
+    secretsmanager = var.endpoint
+    sns            = var.endpoint
+    sts            = var.endpoint
+  }
   default_tags {
     tags = { team = "canary-team" }
   }
@@ -9,6 +27,12 @@ provider "aws" {
 provider "aws" {
   alias  = "us"
   region = "us-east-2"
+  endpoints {
+    ec2 = var.endpoint
+    iam = var.endpoint
+    ssm = var.endpoint
+    sts = var.endpoint
+  }
 }
 
 data "aws_caller_identity" "here" {}
