@@ -156,6 +156,15 @@ test('a fresh clone with a backend is planned under its lock, and never written'
   expect(contentsOf(root)).toEqual(before);
 });
 
+test('a fresh clone is planned although its lock file lists a provider that is no longer used', async () => {
+  const versions = { 'hashicorp/vault': '3.0.1', 'hashicorp/random': '3.1.0' };
+  const { cwd, env } = vaultRoot(await vaultServer(), { '.terraform.lock.hcl': lockFile(versions) });
+  const root = { cwd, env: { ...env, ...offlineEnv('hashicorp/vault@3.0.1', 'hashicorp/random@3.1.0') } };
+  const before = contentsOf(root);
+  expect(await tfdoctor(['plan'], root)).toMatchObject({ code: 0, stderr: '' });
+  expect(contentsOf(root)).toEqual(before);
+});
+
 test.each([
   ['a terminal', (pid) => process.kill(-pid, 'SIGINT')],
   ['a CI runner', (pid) => process.kill(pid, 'SIGTERM')],

@@ -100,6 +100,12 @@ async function refuseRemoteRuns(root: string, store: Store | undefined, env: Env
   );
 }
 
+/**
+ * A provider that is still missing has no known version, and that gets a clearer error later.
+ * A lock file that is out of date, or was written by the other CLI, does not matter to our plan.
+ */
+const ABOUT_PROVIDERS = /Failed to (query available|resolve) provider packages|Provider dependency changes detected/;
+
 /** Sets up the backend and the modules. We run the providers ourselves, so none is installed. */
 async function initialise(
   { cli, cwd, env }: PlanSite,
@@ -112,8 +118,7 @@ async function initialise(
   const args = ['init', ...flags, ...settings.map((setting) => `-backend-config=${setting}`)];
   // A `cloud` block may leave its workspace to the environment. Elsewhere a name there could create one.
   const { isOk, complaint } = await cli.run(args, { cwd, env: isCloud ? env : { ...env, TF_WORKSPACE: undefined } });
-  // A provider that is still missing has no known version, and that gets a clearer error later.
-  if (isOk || /Failed to (query available|resolve) provider packages/.test(complaint)) return;
+  if (isOk || ABOUT_PROVIDERS.test(complaint)) return;
   const secrets = secretsIn([env, Object.fromEntries(settings.map((setting) => setting.split(/=(.*)/s)))]);
   throw new DoctorError(`${cli.name} init failed in ${cwd}:\n${withoutCredentials(complaint, secrets)}`);
 }
