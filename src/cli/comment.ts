@@ -18,7 +18,9 @@ interface Discussion {
 const PAGE_SIZE = 100;
 const MOST_PAGES = 30;
 
-/** `name` tells the comments of several jobs apart. With nothing to say, it only brings an old comment up to date. */
+/**
+ * `name` tells the comments of several jobs apart. If `isQuiet`, it updates an existing comment but posts no new one.
+ */
 export async function postComment(markdown: string, name: string, isQuiet: boolean, env: Environment): Promise<void> {
   const discussion = discussionOf(env);
   const client = httpClient({}, env);

@@ -12,6 +12,7 @@ import { tuneEngineFor } from './engine';
 import { withExamples } from './examples';
 import { withAccessFlags, withWriteFlags } from './flags/access';
 import { withDepthFlags } from './flags/depth';
+import { withRuleFlags } from './flags/shared';
 import { repeatable } from './flags/values';
 import { recordWrite, unlessStopping } from './signals';
 
@@ -37,7 +38,7 @@ export function defineEdit(command: Command): void {
     .option('--set <path=json>', 'set a value; repeatable', collect('--set'))
     .option(
       '--set-file <path=file>',
-      "set a string to a file's text, as for a secret; repeatable",
+      'set a string from a file, which keeps a secret off the command line; repeatable',
       collect('--set-file'),
     )
     .option('--unset <path>', 'remove a value; repeatable', collect('--unset'))
@@ -45,13 +46,11 @@ export function defineEdit(command: Command): void {
     .option('--state <target>', "a state file or a root module's directory (default: .)")
     .option('--yes', 'do not ask')
     .option('--dry-run', 'show the change and write nothing')
-    .option('--force', 'write although the rules or the provider object to the result');
+    .option('--force', 'write even if the rules or the provider find fault with the result');
   withWriteFlags(command)
-    .optionsGroup('What to judge the result with:')
-    .option('--provider <source@version>', 'the version to judge; repeatable (default: the lock file)', repeatable)
-    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
-    .option('--config <file>', 'default: the nearest .tfdoctor.yaml');
-  withAccessFlags(withDepthFlags(command)).action((address: string, flags: EditFlags) =>
+    .optionsGroup('What to check the result against:')
+    .option('--provider <source@version>', 'the version to check; repeatable (default: the lock file)', repeatable);
+  withAccessFlags(withDepthFlags(withRuleFlags(command))).action((address: string, flags: EditFlags) =>
     run(address, given.map(changeOf), flags),
   );
 }

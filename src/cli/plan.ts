@@ -30,7 +30,7 @@ export function definePlan(command: Command): void {
       'plan with this version too, and report what it changes; repeatable',
       repeatable,
     )
-    .option('--from <source@version>', 'the old version; repeatable (default: the lock file)', repeatable)
+    .option('--from <source@version>', 'the version before the bump; repeatable (default: the lock file)', repeatable)
     .option('--find-release', 'try other releases until the nearest clear one is found')
     .option('--plugin-dir <dir>', 'take providers from here, and download none; repeatable', repeatable)
     .option('--baseline <file>', 'leave out the findings that this file lists');

@@ -12,6 +12,7 @@ import { complain, hasTerminal, lookOf, print, tell } from './console';
 import { withExamples } from './examples';
 import { withAccessFlags, withWriteFlags } from './flags/access';
 import { withSelectionFlags } from './flags/selection';
+import { withConfigFlag } from './flags/shared';
 import { recordWrite, unlessStopping } from './signals';
 
 type RestoreFlags = ManyStatesOptions & RestoreChoice & Partial<Record<'list' | 'yes' | 'dryRun', boolean>>;
@@ -33,15 +34,15 @@ const ORIGINS: Record<Origin, string> = {
 export function defineRestore(command: Command): void {
   withExamples(command, EXAMPLES)
     .argument('[target...]', "state files or root modules' directories (default: .)")
-    .option('--list', "list our backups, Terraform's own and the backend's versions, newest first")
-    .option('--backup <name>', 'a file, or a name from --list (default: the backup of the last repair)')
+    .option('--list', "list the backups and the backend's earlier versions, newest first")
+    .option('--backup <name>', 'restore this file, or this name from --list (default: the backup of the last repair)')
     .option('--address <address>', 'bring back only this instance, resource or module')
     .option('--yes', 'do not ask')
     .option('--dry-run', 'show what would change, and write nothing')
-    .option('--force', 'go ahead although this overwrites what was written since');
-  withSelectionFlags(withAccessFlags(withWriteFlags(command)))
-    .option('--config <file>', 'default: the nearest .tfdoctor.yaml')
-    .action((targets: string[], flags: RestoreFlags) => (flags.list ? list : putBack)({ ...flags, targets }));
+    .option('--force', 'restore even if that overwrites later changes');
+  withConfigFlag(withSelectionFlags(withAccessFlags(withWriteFlags(command)))).action(
+    (targets: string[], flags: RestoreFlags) => (flags.list ? list : putBack)({ ...flags, targets }),
+  );
 }
 
 function fail(message: string): void {
@@ -74,7 +75,7 @@ async function putBack(options: RestoreFlags): Promise<void> {
   const results = await restoreAll({
     ...options,
     force: options.force || dryRun,
-    // The question says that the state is damaged, so the answer is consent enough.
+    // The prompt says that the state is damaged, so a yes needs no --force.
     replaceDamaged: !yes,
     confirm: dryRun ? () => false : yes ? undefined : ask,
     confirmUnguardedWrite: async (write) => !yes && (await import('./prompts')).confirmUnguardedWrite(write),
@@ -110,7 +111,7 @@ function outcomeLines(result: RestoreResult, { yes, dryRun, force, address }: Re
       oneLine(`Nothing was written to ${source}: it already holds ${address ? `${address} from ` : ''}${backup}.`),
     ];
   }
-  // At a prompt, the answer is consent enough to replace a damaged state.
+  // At a prompt, a yes is enough to replace a damaged state.
   const needsForce = dryRun && objection && !force && (changes || yes);
   const outcome = replaced
     ? [

@@ -10,11 +10,11 @@ import { type OneStateOptions, withOneState } from './one-state';
 export interface DiffOptions extends OneStateOptions {
   /** A state file, a root module's directory, `-` for `input`, or `version:ID` from the history of `target`. */
   readonly old: string;
-  /** Likewise. Default: `target`. */
+  /** The same forms as `old`. The default is `target`. */
   readonly new?: string;
   /** The state whose versions and backups are named. Default: the side that is a root, or the current directory. */
   readonly target?: string;
-  /** Told the size of the old state, between reading and comparing it. */
+  /** Called with the size of the old state, after it is read and before it is compared. */
   readonly onRead?: (byteCount: number) => void;
 }
 
@@ -27,7 +27,7 @@ export interface ComparedState {
 export interface StateDiff {
   readonly old: ComparedState;
   readonly new: ComparedState;
-  /** Empty if the two hold the same. */
+  /** Empty if the two states are the same. */
   readonly changes: readonly StateChange[];
 }
 

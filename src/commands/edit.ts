@@ -40,7 +40,7 @@ export interface EditOptions
   readonly editText?: (text: string, problem?: string) => string | undefined | Promise<string | undefined>;
   /** The config file, whose own rules judge the result too. Default: the nearest `.tfdoctor.yaml`. */
   readonly config?: string;
-  /** Write although the rules or the provider object to the result. */
+  /** Write even if the rules or the provider find fault with the result. */
   readonly force?: boolean;
   /** Work out and judge the edit, and write nothing. */
   readonly dryRun?: boolean;
@@ -130,7 +130,7 @@ function instancesToEdit(state: State, source: string, address: Address, deposed
   const objects = instancesAt(state, address);
   const instances = objects.filter((instance) => instance.deposed === deposed);
   if (instances.length > 0) return instances;
-  // A wrong key or module is the usual slip, so the instances of that type and name are listed.
+  // A wrong key or module is the usual mistake, so list the instances that have this type and name.
   const alike = state.resources.filter(({ type, name }) => `${address.text}[`.includes(`${type}.${name}[`));
   const held = objects.length > 0 ? objects : instancesOf({ resources: alike });
   const hint = objects.length > 0 ? ' --deposed KEY names a deposed object.' : '';

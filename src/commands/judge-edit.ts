@@ -79,7 +79,7 @@ function notInSchema(inUse: ProviderInUse | undefined, edited: readonly Instance
   return added.length > 0 ? [`In this version of the provider, ${type} has no ${listOf(added)}.`] : [];
 }
 
-/** The user asked for the provider's verdict, so silence from one that never saw the instance is no pass. */
+/** The user asked for the provider's verdict, so an instance that the provider never saw must not pass. */
 function notJudged(
   { providers, notPlanned = [] }: Examination,
   { depths }: Examiner,

@@ -67,7 +67,7 @@ export class RollbackDepth implements Depth {
     for (const depth of this.replay) depth.close();
   }
 
-  /** Earlier selves are judged by the rules, and by replay if the state was. A forecast for each would be too slow. */
+  /** Earlier copies are judged by the rules, and by replay if the state was. A forecast for each would be too slow. */
   private judgeOf(instances: readonly Instance[], context: ExaminationContext): Judge {
     const { replay, forecast } = this.options;
     const providers = new Set(instances.map(({ provider }) => provider));

@@ -76,7 +76,7 @@ export async function diagnose(state: State, context: ExaminationContext): Promi
   return { state, findings: isPatchable(state) ? findings : findings.map(withoutPatch), providers };
 }
 
-/** With a repeated field or a broken serial, what Terraform would make of a patched file is anyone's guess. */
+/** With a repeated field or a broken serial, we cannot predict how Terraform would read a patched file. */
 export const isPatchable = ({ flaws }: State): boolean =>
   !flaws.some(({ kind, field, owner }) => kind === 'repeated' || (!owner && field === 'serial'));
 

@@ -9,7 +9,7 @@ import type { TracedFinding } from './traced-finding';
 
 export const asVersion = (text = '0.0.0'): Version => parseVersion(text) as Version;
 
-/** The findings of one rule that share their ranges, of which there may be thousands. */
+/** The findings of one rule that have the same version ranges. There may be thousands of them. */
 export interface Obstacle {
   readonly first: TracedFinding;
   /** Whether each of them has a patch. */
@@ -37,7 +37,7 @@ export function nearestClear(version: Version, ranges: readonly VersionRange[]):
   return next && !mayContain(blocking, next) ? nearestClear(next, ranges) : undefined;
 }
 
-/** A later release that cures some findings and brings no other. The faults that no release fixes are left aside. */
+/** A later release that cures some findings and adds none. Faults that no release fixes are ignored. */
 export function betterRelease(version: Version, obstacles: readonly Obstacle[]): Version | undefined {
   const ranges = obstacles
     .flatMap(({ first }) => first.ranges)

@@ -3,14 +3,17 @@
 import { compareVersions, type Version } from '../terraform/version';
 
 export const MOST_TRIES = 12;
-/** Until a clear one is found. The rest is left for narrowing it down, or for earlier releases. */
+/**
+ * The most later releases to try before a clear one is found. The other tries narrow it down, or go to earlier
+ * releases.
+ */
 const MOST_LATER_TRIES = 7;
 const NEIGHBOURS = 3;
 
 export type Outcome = 'clear' | 'failing' | 'unknown';
 
 export interface ReleaseOracle {
-  /** The newest release that fits. The user's CLI tells no more than this, and has no way to list them. */
+  /** The newest release that fits. This is all that the user's CLI can tell, because it cannot list releases. */
   newest(constraint: string): Promise<Version | undefined>;
   outcomeOf(version: Version): Promise<Outcome>;
 }
@@ -118,7 +121,7 @@ export class ReleaseSearcher {
   }
 
   private async isClear(version: Version): Promise<boolean> {
-    // Had an earlier try of it been clear, the search would have stopped there.
+    // An earlier try of this version was not clear, or the search would have stopped there.
     if (this.tries.some((tried) => tried.version.text === version.text)) return false;
     const outcome = await this.oracle.outcomeOf(version);
     this.tries.push({ version, outcome });

@@ -38,7 +38,9 @@ const onlyFlags = (findings: readonly TracedFinding[]): string[] =>
 const replayFlags = (findings: readonly TracedFinding[]): string[] =>
   findings.some(({ rule }) => rule.kind === 'replay') ? ['--replay'] : [];
 
-/** An unsafe patch can cause a replacement, and a forecast drops such a patch. It is used where it has worked. */
+/**
+ * An unsafe patch can cause a replacement, and a forecast drops such a patch. So repeat --forecast if this run used it.
+ */
 const forecastFlags = (root: Root): string[] | undefined =>
   root.coverage.plannedBy === 'forecast' ? [...oldVersionFlags(root), '--forecast'] : undefined;
 
@@ -53,8 +55,7 @@ export function patchStepsFor(
     when,
     text: sentences(
       text,
-      when === 'after' &&
-        'Do it before the next plan, and no sooner: the old version would undo it, or could not read it.',
+      when === 'after' && 'Wait for the merge, because the old version would undo the patch or fail to read it.',
     ),
     command: root.commands.tfdoctor('fix', ...providerFlags(goals), ...flags),
   });
@@ -68,8 +69,8 @@ export function patchStepsFor(
 }
 
 /**
- * The other way out for instances that a newer provider wrote, so it keeps the versions that were `judged`. Only `fix`
- * looks at the history. After `check` it is not known whether there is anything to go back to.
+ * Offers a rollback as the alternative to upgrading, so it keeps the versions that were `judged`. Only `fix` reads the
+ * history, so after `check` it is not known whether a rollback is possible.
  */
 export function rollbackSteps(
   findings: readonly TracedFinding[],

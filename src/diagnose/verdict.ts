@@ -10,7 +10,7 @@ export function verdictOf({
   if (findings.some(({ severity }) => severity === 'error')) return 'blocked';
   if (error) return 'unknown';
   if (findings.some(({ severity }) => severity === 'warning')) return 'review';
-  // A verdict is about one state, so neither its absence nor the other workspaces leave it in doubt.
+  // A verdict is about one state. A missing state and unexamined workspaces do not make it unknown.
   const otherGaps = Number(Boolean(noState)) + coverage.gaps.filter((gap) => gap.startsWith(OTHER_WORKSPACES)).length;
   return coverage.gaps.length > otherGaps ? 'unknown' : 'clear';
 }

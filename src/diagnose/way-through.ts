@@ -30,7 +30,7 @@ export function waysThrough(findings: readonly TracedFinding[], bumpOf: (provide
   });
 }
 
-/** No stop on the way is needed where a patch does the job, or a later release reads the state as it is. */
+/** No intermediate release is needed if a patch cures the fault, or if a later release reads the state as it is. */
 export const stopFor = ({ first: { rule, ranges }, isPatched }: Obstacle): string[] =>
   rule.via && !isPatched && !ranges.at(-1)?.fixed ? [rule.via] : [];
 

@@ -27,7 +27,7 @@ const LAST_WORD = /The(terraform-provider-.{1,80}?)plugincrashed/;
 
 export function crashesIn(log: string): Crash[] {
   const all = tracesIn(log).flatMap((trace) => crashOf(trace) ?? []);
-  // A bare heading adds nothing to a stack. Terraform 0.12 prints its own for a provider's panic too.
+  // Drop a heading that has no stack. Terraform 0.12 prints its own heading for a provider's panic too.
   const telling = all.filter(({ provider, panic }) => provider || panic.frames.length > 0 || panic.message);
   // Terraform prints a provider's stack once more at the end, so equal panics are one crash.
   const alike = groupBy(telling.length > 0 ? telling : all, ({ provider, panic }) =>

@@ -6,7 +6,7 @@ export interface ErrorKind {
   readonly phase: Phase;
   /** In our own words. */
   readonly summary: string;
-  /** In place of the usual step of the phase. */
+  /** Overrides the usual next step of the phase. */
   readonly next?: string;
 }
 

@@ -27,7 +27,7 @@ export function nextCommands({ crashed, providers }: LogFacts, state: string | u
 const STEPS: Record<Phase, [advice: string, command?: keyof NextCommands]> = {
   init: ['Run `terraform init`, with -upgrade if a version constraint has moved.'],
   lock: ['Wait for the run that holds the lock. If that run is gone, clear the lock with `terraform force-unlock`.'],
-  load: ['Have the state itself examined, which needs no provider:', 'check'],
+  load: ['Check the state file itself, which needs no provider:', 'check'],
   validate: ['Change the configuration. A forecast lists every invalid argument, with its line:', 'forecast'],
   configure: ['Look at the provider block and its credentials. A forecast tries the block without them:', 'forecast'],
   upgrade: ['Replay names each instance that the provider cannot read, and the attribute:', 'replay'],

@@ -22,7 +22,8 @@ export function changedAttributes(
 ): ChangedAttributes | undefined {
   const changed = [...members].filter(([name, { type }]) => !isSameValue(prior[name], planned[name], type));
   if (changed.length === 0) return undefined;
-  // What the provider merely marks as "known after apply" follows from the rest, so it is named only if it is alone.
+  // Attributes that are merely "known after apply" follow from the other changes. They are named only if nothing else
+  // changes.
   const causes = (names: string[]): string[] => {
     const own = names.filter((name) => !(planned[name] instanceof Unknown) || config[name] !== null);
     return own.length > 0 ? own : names;

@@ -1,4 +1,4 @@
-// What a bump adds to a plan. A change that was pending before it, or a failure at both versions, is not its doing.
+// Finds what a bump adds to a plan. It leaves out changes that were already pending, and failures at both versions.
 import { groupBy } from '../support/collections';
 import { type Change, type Failure, type PlanOutcome, withoutKeys } from './outcome';
 
@@ -21,7 +21,8 @@ export function compare(before: PlanOutcome | undefined, after: PlanOutcome): Di
     .flatMap((change) => {
       const added = whatIsNew(oldChanges.get(change.address) ?? [], change);
       if (!added || !before || before.planned.has(change.address)) return added ?? [];
-      // A configuration that was edited for the bump often suits only the new version. An object is lost all the same.
+      // A configuration that was edited for the bump often fails with the old version. A lost object must still be
+      // reported.
       if (added.action !== 'update') return added;
       return { ...added, doubt: added.doubt ?? NOT_COMPARED };
     });

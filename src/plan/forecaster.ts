@@ -36,7 +36,7 @@ export class Forecaster implements Depth {
     };
   }
 
-  /** The same depth, with the forecast running beside it. Most of the time of both goes on starting providers. */
+  /** Wraps a depth so that the forecast runs at the same time. Both spend most of their time starting providers. */
   beside(depth: Depth): Depth {
     return {
       kind: depth.kind,
@@ -91,7 +91,7 @@ export class Forecaster implements Depth {
   }
 }
 
-/** Replay has already said it, if a provider cannot be had. */
+/** If a provider cannot be installed, replay has already reported that. */
 const withError = (examination: Examination, error: string | undefined): Examination =>
   !error || examination.error?.includes(error)
     ? examination

@@ -121,5 +121,5 @@ export class Plugin {
 /** The provider's output is safe to show here, because no state has been sent to it yet. */
 export function whyNotStarted({ output, hasHung }: PluginDied): string {
   const said = /^(panic|fatal error): .*/m.exec(output)?.[0] ?? output.trim().split('\n').at(-1);
-  return hasHung ? 'it did not answer in time.' : said?.slice(0, 300) || 'it ended without a word.';
+  return hasHung ? 'it did not answer in time.' : said?.slice(0, 300) || 'it exited without any output.';
 }

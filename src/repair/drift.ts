@@ -1,4 +1,4 @@
-// Decides whether an earlier self of an instance may stand in for the current one. Any difference forbids it, unless it
+// Decides whether an earlier copy of an instance may stand in for the current one. Any difference forbids it, unless it
 // is only one of schema, or is in an attribute that a refresh usually reads from the cloud again.
 import { differences, membersOf, type Value, valueIn } from '../state/differences';
 import { OPEN_ARRAY, OPEN_OBJECT } from '../state/json-scanner';

@@ -1,4 +1,4 @@
-// Describes a patch for people. A stored value is hidden, unless the rule vouches for it.
+// Describes a patch for people. A stored value is hidden, unless the rule declares it harmless.
 import { differences, valueIn } from '../state/differences';
 import type { Edit } from '../state/edits';
 import { parseSpan, spanAt } from '../state/json-spans';

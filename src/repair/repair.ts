@@ -52,7 +52,9 @@ export async function planRepair(before: Examination, steps: RepairSteps): Promi
   }
 }
 
-/** The likeliest causes of what a forecast loses once the state is patched. The rest are then tried without them. */
+/**
+ * The patches that most likely cause a replacement or a destroy in the forecast. The rest are then tried without them.
+ */
 function harmfulPatches(before: Examination, { after, patched }: Omit<Repair, 'withdrawn'>): readonly Finding[] {
   // Another fault may have had the object replaced before. The patch is still to blame if its own attribute forces it.
   const forcing = patched.filter(({ address, path }) =>
@@ -113,7 +115,7 @@ async function patchUntilSettled(
     }
     current = next;
   }
-  throw new DoctorError('the patches do not settle, so nothing was written');
+  throw new DoctorError('each round of patches calls for another, so nothing was written');
 }
 
 function verify(applied: { finding: Finding }[], before: Examination, after: Examination): void {

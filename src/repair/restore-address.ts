@@ -35,7 +35,7 @@ export function describeMoved(current: State, saved: State, grafts: readonly Ins
   const idsIn = (state: State) => new Map(alike(state).map((instance) => [objectName(instance), idOf(instance)]));
   const [thenIds, nowIds] = [idsIn(saved), idsIn(current)];
   const replaced = new Set(grafts.map(objectName));
-  // Two instances that had one id then too are no sign of a move: many ids are only names.
+  // If both instances already had the same id in the backup, that is no sign of a move. Many ids are only names.
   const newHolders = alike(current).filter(
     (instance) => !replaced.has(objectName(instance)) && thenIds.get(objectName(instance)) !== idOf(instance),
   );

@@ -17,7 +17,7 @@ import {
 } from './history';
 import type { StoredState } from './stored-state';
 
-/** A fault when one state was named, and an ordinary outcome among many. */
+/** This is an error if one state was named. Among many states, it only means that this one is skipped. */
 export class NothingToRestore extends DoctorError {}
 
 export interface RestoreSource extends LoadedVersion {
@@ -53,9 +53,9 @@ export async function chooseSource(
   const { length } = (await historyOfStore(store)).versions;
   throw new NothingToRestore(
     sentences(
-      `there is no repair of ${store.source} to undo: ${writer.backups.folder} holds no backup of one.`,
+      `there is no repair of ${store.source} to undo: the directory "${writer.backups.folder}" holds no backup of one.`,
       length > 0 && `\`tfdoctor restore --list\` shows ${count(length, 'earlier version')}.`,
-      'Name one with --backup.',
+      'To restore another file, name it with --backup.',
     ),
   );
 }

@@ -1,4 +1,4 @@
-// Works out a restore in memory, and makes sure that it loses nothing unasked.
+// Works out a restore in memory, and makes sure that nothing is lost without consent.
 import { valuesDigest } from '../state/content';
 import { graft } from '../state/graft';
 import type { State } from '../state/model';
@@ -24,7 +24,7 @@ export interface RestoreChoice {
   readonly backup?: string;
   /** Bring back only this instance, resource or module. */
   readonly address?: string;
-  /** Go ahead although this overwrites what was written since. */
+  /** Restore even if that overwrites later changes. */
   readonly force?: boolean;
   /** Like `force`, but only for a damaged state. */
   readonly replaceDamaged?: boolean;

@@ -1,4 +1,4 @@
-// Finds, for instances that a newer provider stored, their newest earlier selves that the provider in use can read.
+// Finds, for instances that a newer provider stored, their newest earlier copies that the provider in use can read.
 import type { Patch } from '../rules/rule';
 import { type Edit, encodeJson } from '../state/edits';
 import { type Instance, pathOfSteps, type State } from '../state/model';
@@ -34,11 +34,11 @@ export async function findRollbacks(
   const found = new Map<Instance, Rollback>();
   const pending = new Set(instances);
   for await (const version of loadVersions(history, state.lineage)) {
-    const selves = earlierSelves(version.state, [...pending]);
-    if (selves.size === 0) continue;
-    const rewrites = [...selves].map(([target, earlier]) => ({ target, edits: editsFor(target, earlier) }));
+    const copies = earlierCopies(version.state, [...pending]);
+    if (copies.size === 0) continue;
+    const rewrites = [...copies].map(([target, earlier]) => ({ target, edits: editsFor(target, earlier) }));
     const unreadable = await judge(parseState(rewriteState(state, rewrites, state.serial), version.name, state));
-    for (const [instance, earlier] of selves) {
+    for (const [instance, earlier] of copies) {
       if (unreadable.has(objectName(instance))) continue;
       found.set(instance, rollbackTo(earlier, instance, version));
       pending.delete(instance);
@@ -47,14 +47,14 @@ export async function findRollbacks(
   }
   const whyNot =
     history.problems.length > 0
-      ? 'no earlier self was found, and part of the history could not be listed'
-      : 'no earlier self with the same id was found that this provider reads';
+      ? 'no earlier copy was found, and part of the history could not be listed'
+      : 'no earlier copy with the same id was found that this provider reads';
   for (const instance of pending) found.set(instance, { whyNot });
   return found;
 }
 
 /** Each has the same type and id, and an older schema. One at another address counts only if nothing lasting differs. */
-function earlierSelves(version: State, instances: readonly Instance[]): Map<Instance, Instance> {
+function earlierCopies(version: State, instances: readonly Instance[]): Map<Instance, Instance> {
   const types = new Set(instances.map(({ resource }) => resource.type));
   const keyOf = (instance: Instance): string => `${instance.resource.type} ${JSON.stringify(instance.attribute('id'))}`;
   const candidates = instancesOf(version).filter(
@@ -62,16 +62,17 @@ function earlierSelves(version: State, instances: readonly Instance[]): Map<Inst
   );
   const byId = groupBy(candidates, keyOf);
   const byName = new Map(candidates.map((candidate) => [`${keyOf(candidate)} ${objectName(candidate)}`, candidate]));
-  const selves = new Map<Instance, Instance>();
+  const copies = new Map<Instance, Instance>();
   for (const instance of instances.filter(({ hasAttributes }) => hasAttributes)) {
-    const isSelf = (earlier: Instance): boolean => isOlder(earlier, instance) && hasSameProvider(earlier, instance);
+    const isEarlierCopy = (earlier: Instance): boolean =>
+      isOlder(earlier, instance) && hasSameProvider(earlier, instance);
     const inPlace = byName.get(`${keyOf(instance)} ${objectName(instance)}`);
     const [moved, another] = byId.get(keyOf(instance)) ?? [];
     const isOnlyMatch = moved && !another && instance.attribute('id') && !inPlace;
-    const self = isOnlyMatch && driftBetween(moved, instance).lasting.length === 0 ? moved : inPlace;
-    if (self && isSelf(self)) selves.set(instance, self);
+    const copy = isOnlyMatch && driftBetween(moved, instance).lasting.length === 0 ? moved : inPlace;
+    if (copy && isEarlierCopy(copy)) copies.set(instance, copy);
   }
-  return selves;
+  return copies;
 }
 
 const hasSameProvider = (a: Instance, b: Instance): boolean =>
@@ -87,9 +88,9 @@ function rollbackTo(earlier: Instance, current: Instance, { name, state }: Loade
   const drift = driftBetween(earlier, current);
   if (drift.lasting.length > 0) {
     const cause = 'which is sensitive or may not be corrected by a refresh';
-    return { whyNot: `its earlier self at serial ${state.serial} differs in ${namesOf(drift.lasting)}, ${cause}` };
+    return { whyNot: `its earlier copy at serial ${state.serial} differs in ${namesOf(drift.lasting)}, ${cause}` };
   }
-  const summary = `roll it back to its earlier self at serial ${state.serial}, from ${name}`;
+  const summary = `roll it back to its earlier copy at serial ${state.serial}, from ${name}`;
   return { patch: { safety: 'unsafe', summary, risk: riskOf(drift), edits: editsFor(current, earlier) } };
 }
 
@@ -108,7 +109,7 @@ function editsFor(current: Instance, earlier: Instance): Edit[] {
     if (json === current.rawJson(path)) return [];
     return [json === undefined ? { op: 'remove', path } : { op: 'set', path, json }];
   });
-  // A value that either self marks as sensitive stays marked, even if the newer schema has it in another place.
+  // A value that either copy marks as sensitive stays marked, even if the newer schema has it in another place.
   const attributes = earlier.attributes();
   const followed = followValues(listAt(current.sensitiveSteps), current.attributes(), attributes);
   const marks = [...listAt(earlier.sensitiveSteps), ...followed].filter(

@@ -17,7 +17,7 @@ export const asStored = ({ file, lineage, serial, flaws }: State): StoredState =
   flawCount: flaws.length,
 });
 
-/** A state that does not parse may still show whose it is, and how far it had come. */
+/** Reads the lineage and the serial from a state that does not parse, if they are still there. */
 export function damagedState(bytes: Buffer): StoredState {
   const head = bytes.toString('latin1', 0, 1000);
   return {

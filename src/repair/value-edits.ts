@@ -40,7 +40,7 @@ function textIn(file: string): string {
   if (text.includes('\uFFFD') || text.includes('\0')) {
     throw new DoctorError(`${file} is not text in UTF-8, or in UTF-16 with a byte order mark. Nothing was written.`);
   }
-  // The line end after a password is the editor's, while the last one of a certificate is part of it.
+  // Drop the line end of a single line, such as a password. Keep it in a longer text, such as a certificate.
   return text.replaceAll('\r\n', '\n').replace(/^([^\n]*)\n$/, '$1');
 }
 

@@ -11,7 +11,7 @@ import { type Outcome, PASSED } from './outcome';
 import { groupOf } from './request';
 
 const CALLS_AT_ONCE = 24;
-/** A prediction is believed once this many instances of a state and type have been run, and have borne it out. */
+/** A prediction is trusted once this many instances of a state and type have been run and have confirmed it. */
 const PROBES = 5;
 
 export type Progress = (done: number, total: number) => void;
@@ -58,7 +58,7 @@ export class BatchRunner {
     };
     while (next < jobs.length) {
       await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
-      // A death can only be blamed on a call that was alone.
+      // A crash can be blamed on a call only if no other was under way.
       const wasAlone = troubled.filter(({ attempt }) => attempt.hasDied).length === 1;
       for (const { attempt, ...call } of troubled.splice(0)) {
         if (wasAlone || !attempt.hasDied) await this.conclude(call, attempt);
@@ -73,7 +73,7 @@ export class BatchRunner {
     return remember(this.histories, groupOf(request), () => new CrashHistory());
   }
 
-  /** Runs those that were predicted to stop the provider, for as long as few of them do. */
+  /** Runs the calls that were predicted to crash the provider, until enough of them have done so. */
   private async probe(calls: readonly Call[]): Promise<void> {
     let probesLeft = PROBES;
     for (const call of spreadOut(calls)) {
@@ -84,7 +84,7 @@ export class BatchRunner {
       }
       const attempt = await attemptUpgrade(this.provider, call.request);
       await this.conclude(call, attempt, predicted !== undefined);
-      // A hang takes too long to sit through five times.
+      // A hang costs a whole timeout, so one is enough.
       if (predicted && attempt.hasDied) probesLeft = attempt.hasHung ? 0 : probesLeft - 1;
     }
   }

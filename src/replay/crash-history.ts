@@ -70,7 +70,9 @@ export class CrashHistory {
       return { ...outcome, failure: { ...outcome.failure, output: undefined }, isInferred: true };
     return (
       outcome ??
-      (isOverLimit ? unchecked(`${MOST_CRASHES} others of their type had each stopped the provider`) : undefined)
+      (isOverLimit
+        ? unchecked(`${MOST_CRASHES} other instances of their type had already crashed the provider`)
+        : undefined)
     );
   }
 

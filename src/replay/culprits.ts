@@ -20,7 +20,7 @@ export class Culprits {
     const culprit = await this.find(request, outcome);
     if (culprit) return failed({ ...outcome.failure, path: culprit.edit.path, hint: culprit.hint });
     return outcome.failure.isDoubtful
-      ? unchecked(`${NEEDS_CLIENT}, to judge by a nil pointer that no value explains`)
+      ? unchecked(`${NEEDS_CLIENT}: it panicked on a nil pointer that no stored value explains`)
       : outcome;
   }
 

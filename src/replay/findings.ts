@@ -53,7 +53,8 @@ export function withFailure(
     message: sentences(
       isInferred ? 'This instance was not run. The provider panicked on others that look like it.' : rule.message,
       `With ${replayed.name}: ${failure.title}${where}.`,
-      failure.isDoubtful && 'The nil pointer may only be the client that replay does not configure.',
+      failure.isDoubtful &&
+        'A real plan may pass, because the nil pointer may be the client, which replay does not configure.',
     ),
     detail: failure.hint,
     providerOutput,

@@ -14,7 +14,7 @@ import { type ReplaySettings, Session } from './session';
 const MOST_SECONDS = 10;
 
 export class MadeUpClient {
-  /** One state at a time, so that a refused request can be held against it. */
+  /** Replays one state at a time, so that a refused request can be attributed to that state. */
   private readonly turns = new Turns();
   /** The types whose upgrade may have made a request. A failure of theirs may be due to its refusal. */
   private readonly onlineTypes = new Set<string>();

@@ -84,7 +84,9 @@ async function outcomesOf(replay: ProviderReplay, session: Session): Promise<Out
   return outcomes;
 }
 
-/** Marks the patches that the old version would not keep. Without that version at hand, the rule's word stands. */
+/**
+ * Marks the patches that the old version would undo. If that version is not on the machine, the rule's timing is kept.
+ */
 async function timePatches({
   provider,
   version,

@@ -26,7 +26,9 @@ export class Replayer implements Depth {
     this.sessions = new Sessions(options);
   }
 
-  /** A provider that cannot be had becomes an error of the examination, and hides nothing else. */
+  /**
+   * A provider that cannot be installed becomes an error of the examination. The other providers are still replayed.
+   */
   async deepen(
     examination: Examination,
     context: ExaminationContext,

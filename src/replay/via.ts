@@ -39,7 +39,7 @@ export async function patchVia(
   return {
     safety: 'unsafe',
     summary: `store it as the upgrader of ${listOf(used.map(({ provider }) => provider.settings.name))} leaves it`,
-    risk: 'The provider version that is still on your main branch may not read the result. Merge the bump first, or at once.',
+    risk: 'The provider version that is still on your main branch may not read the result. Merge the bump first, or straight afterwards.',
     edits,
   };
 }

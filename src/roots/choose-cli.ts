@@ -39,6 +39,6 @@ export function chooseCli(root: string, named: string | undefined, needsTofu: bo
     );
   const doubt = implied
     ? `its lock file is for ${implied}, which is not installed`
-    : 'no lock file tells whether Terraform or OpenTofu looks after it';
+    : 'no lock file tells whether Terraform or OpenTofu manages it';
   return { cli: guess, whyNotWrite: `${doubt}. The wrong one can drop data. Name the right one with --binary.` };
 }

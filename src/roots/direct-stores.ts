@@ -8,7 +8,7 @@ import { programOfRoot } from './choose-cli';
 import { isEncrypted, type RootBackend } from './root-backend';
 import { type OpenBackend, pickRemoteWorkspaces } from './workspaces';
 
-/** Stands among the names of workspaces for those that are not known. */
+/** A placeholder for the workspaces that could not be listed. */
 const UNLISTED = '(unlisted)';
 
 /** `whyNot` is a clause that says why the backend must be read through the CLI. */
@@ -57,7 +57,7 @@ function withoutListing(
     const bytes = await store.read();
     // A store learns its notices as it reads.
     notices.splice(1, notices.length, ...(store.notices ?? []));
-    // With no list to check it against, a mistyped name would pass for a workspace that was never applied.
+    // Without a list of workspaces, a mistyped name would look like a workspace that was never applied.
     const isInDoubt = !bytes && workspace !== 'default' && !allowNewWorkspace;
     return isInDoubt ? refuse(`"${workspace}" has no state, and may not exist.`) : bytes;
   };

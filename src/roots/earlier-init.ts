@@ -6,7 +6,7 @@ import { listOf } from '../support/words';
 import { backendHash } from '../terraform/backend-hash';
 import type { InitialisedBackend } from '../terraform/root-layout';
 
-/** These say where the state is even when they are left out, by their defaults. */
+/** These settings have defaults, so they say where the state is even when they are left out. */
 const DEFAULTED_PLACES: Readonly<Record<string, readonly string[]>> = {
   local: ['path', 'workspace_dir'],
   s3: ['workspace_key_prefix'],

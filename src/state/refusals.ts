@@ -44,14 +44,14 @@ export function whyNotJson(bytes: Buffer, { offset, tooDeep }: JsonSyntaxError):
   const ahead = bytes.toString('latin1', offset, offset + 7);
   if (tooDeep) return `is nested deeper than the limit of ${MAX_DEPTH} levels ${where}. No provider writes that.`;
   if (/^(<{7}|={7}|>{7})/.test(ahead)) {
-    return `has a merge conflict ${where}. Do not merge states by hand: keep the side with the higher serial, whole.`;
+    return `has a merge conflict ${where}. Do not merge states by hand: keep the whole of the side with the higher serial.`;
   }
   if (ahead[0] === '\0') return `has NUL bytes ${where}, as a crash or a full disk leaves them. ${GO_BACK}`;
   if (offset >= bytes.length && bytes.every((byte) => byte <= 0x20)) return `holds only white space. ${GO_BACK}`;
   if (offset >= bytes.length || (offset + ahead.length === bytes.length && /^[tfn][a-z]*$/.test(ahead))) {
     return `is truncated: the JSON stops unfinished ${where}. ${GO_BACK}`;
   }
-  return `is not valid JSON ${where}: ${syntaxCause(ahead)}. Correct it there. Or else: ${GO_BACK}`;
+  return `is not valid JSON ${where}: ${syntaxCause(ahead)}. Correct it there if you can. If not: ${GO_BACK}`;
 }
 
 function syntaxCause(ahead: string): string {

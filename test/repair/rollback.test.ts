@@ -17,7 +17,7 @@ const server = (name, schema_version, attributes = {}, fields = {}) =>
 const rootWith = (now, then, more) =>
   localRoot(now, { 'terraform.tfstate.backup': stateText(then, { serial: 5, ...more }) });
 
-test('the rules alone lead to a rollback, which keeps what was made since and names what has no earlier self', async () => {
+test('the rules alone lead to a rollback, which keeps what was made since and names what has no earlier copy', async () => {
   const since = { status: 'tainted', dependencies: ['acme_widget.new'] };
   const root = rootWith(
     [server('a', 2, { region: 'eu', tags: { a: CANARY } }, since), server('b', 2), widget('new')],
@@ -30,15 +30,15 @@ test('the rules alone lead to a rollback, which keeps what was made since and na
     safety: 'unsafe',
     risk: expect.stringMatching(/older values in tags. It loses region/),
   });
-  expect([b.fix, b.detail]).toEqual([null, expect.stringContaining('no earlier self')]);
+  expect([b.fix, b.detail]).toEqual([null, expect.stringContaining('no earlier copy')]);
   expect(JSON.stringify(safe)).not.toContain(CANARY);
   await fix({ targets: [root.target], providers, unsafe: true });
   expect(root.resources()).toEqual([server('a', 1, { tags: {} }, since), server('b', 2), widget('new')]);
 });
 
 test.each([
-  ['another id', [server('a', 1, { id: 'i-old', n: 1 })], {}, 'no earlier self'],
-  ['another lineage', [server('a', 1, { n: 1 })], { lineage: 'another' }, 'no earlier self'],
+  ['another id', [server('a', 1, { id: 'i-old', n: 1 })], {}, 'no earlier copy'],
+  ['another lineage', [server('a', 1, { n: 1 })], { lineage: 'another' }, 'no earlier copy'],
   ['a lasting difference', [server('a', 1, { n: 2 })], {}, 'differs in n'],
 ])('there is none from %s', async (_, then, more, reason) => {
   const root = rootWith([server('a', 2, { n: 1 })], then, more);
@@ -53,7 +53,7 @@ test('an instance that was moved since is found by its id, and keeps its sensiti
   expect(root.resources()).toEqual([server('b', 1, { id: 'i-a', key: 'k' }, { sensitive_attributes: [mark('key')] })]);
 });
 
-test('replay passes over an earlier self that the provider cannot read', async () => {
+test('replay passes over an earlier copy that the provider cannot read', async () => {
   const version = (schema_version, serial, more) => stateText([widget('a', more, { schema_version })], { serial });
   const root = localRoot(version(2, 9), {
     'terraform.tfstate.backup': version(1, 8, { behaviour: 'needs-zone' }),

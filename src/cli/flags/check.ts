@@ -9,22 +9,20 @@ import { withAccessFlags } from './access';
 import { withDepthFlags } from './depth';
 import { withOutputFlags } from './output';
 import { withSelectionFlags } from './selection';
+import { withEvidenceFlags, withRuleFlags } from './shared';
 import { repeatable } from './values';
 
 export function withCheckFlags(command: Command): Command {
   command
     .argument('[target...]', "state files, root modules' directories, or - for standard input (default: .)")
-    .optionsGroup('What to judge with:')
+    .optionsGroup('What to check against:')
     .option(
       '--provider <source@version>',
-      'the version to judge: 6.0.0, 6, latest or a constraint; repeatable (default: the lock file)',
+      'the version to check, such as aws@6.0.0, aws@6 or aws@latest; repeatable (default: the lock file)',
       repeatable,
     )
-    .option('--terraform-version <version>', 'the Terraform version that will read the state')
-    .option('--plan <file>', 'output of terraform show -json PLAN')
-    .option('--inventory <file>', 'what exists live; repeatable', repeatable)
-    .option('--rules <dir>', 'your own rules; repeatable', repeatable)
-    .option('--config <file>', 'default: the nearest .tfdoctor.yaml');
+    .option('--terraform-version <version>', 'the Terraform version that will read the state');
+  withRuleFlags(withEvidenceFlags(command));
   withDepthFlags(command).option('--find-release', 'try other releases until the nearest clear one is found');
   return withOutputFlags(withSelectionFlags(withAccessFlags(command)));
 }

@@ -5,12 +5,12 @@ export const withDepthFlags = (command: Command): Command =>
   command
     .optionsGroup('Running the real providers:')
     .option('--replay', 'also run each instance through the real provider')
-    .option('--forecast', 'replay, then plan offline at the old and the new versions, and report the difference')
-    .option('--from <source@version>', 'the old version; repeatable (default: the lock file)', repeatable)
+    .option('--forecast', 'also plan with the old and the new version, without credentials, and report the difference')
+    .option('--from <source@version>', 'the version before the bump; repeatable (default: the lock file)', repeatable)
     .option('--plugin-dir <dir>', 'take providers from here, and download none; repeatable', repeatable)
     .option(
       '--replay-timeout <duration>',
-      'how long the provider may take over one instance (default: 30s)',
+      'wait this long for the provider to read one instance (default: 30s)',
       parseSeconds,
     )
     .option('--show-provider-output', 'print all that a failing provider said, which may quote secrets');

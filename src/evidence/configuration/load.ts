@@ -19,7 +19,7 @@ import { type Call, scopeOf } from './scope';
 import { folderOf, isLocalSource, type Source } from './sources';
 import { type Block, bareText } from './syntax';
 
-/** Modules that each call the next twice double with every level. */
+/** A limit, because the count doubles at every level if each module calls the next one twice. */
 const MOST_MODULES = 10_000;
 const INSTANCE_KEYS = /\[(\d+|\\?".*?")\]/g;
 const RESOURCE_NAME = /(?<![\w.-])[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*/g;

@@ -62,7 +62,7 @@ export interface Configuration {
   readonly resources: readonly ConfiguredResource[];
   readonly requirements: readonly Requirement[];
   readonly modules: readonly ConfiguredModule[];
-  /** What `moved` and `removed` blocks take away from: resources and modules, in full and without instance keys. */
+  /** The `from` addresses of `moved` and `removed` blocks, in full and without instance keys. */
   readonly vacated: readonly string[];
   readonly moves: readonly Move[];
   readonly problems: readonly ConfigurationProblem[];
@@ -84,7 +84,9 @@ export interface ConfiguredBackend {
   standalone(given: GivenVariables, parts?: { readonly withBackend: boolean }): Promise<Record<string, string>>;
 }
 
-/** Where a run's variables come from, beside the files that are loaded unasked. OpenTofu's backends can use them. */
+/**
+ * Where a run's variables come from, beside the files that are loaded automatically. OpenTofu's backends can use them.
+ */
 export interface GivenVariables {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** `NAME=VALUE` each. */

@@ -1,4 +1,4 @@
-// Glances at a file's text that spare most runs the parser. Where the text is unusual, they answer "maybe".
+// Quick text searches that let most runs skip the parser. If the text is unusual, they answer "maybe".
 
 import { isObject, type Json, parseJson, stringAt, valueAt } from '../../support/json';
 import { lineAt } from '../../support/text';

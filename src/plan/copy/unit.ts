@@ -22,7 +22,7 @@ export async function showUnit(
   const isRemote = /^\w{2,}:|^\w+@|^(github\.com|bitbucket\.org)\//.test(unit.source ?? '');
   const module =
     unitFolders(unit, options.env)?.module ?? (await download(overlay, unit.source ?? '', cli, options.env));
-  // What is linked first stays, and the unit's own files take the place of the module's.
+  // The first file linked at a path wins, so the unit's own files override the module's.
   const place = overlay.placeOf(realpathSync.native(module));
   overlay.own(place);
   linkEntries(resolve(folder), place, (name) => name.startsWith('.') || isWorkingFile(name));

@@ -71,7 +71,7 @@ function description(crash: UnknownCrash, instances: number, shape: Json | undef
   const fenced = (language: string, text: string): string => `\`\`\`${language}\n${text}\n\`\`\``;
   const parts = [
     `# ${headline(crash)}`,
-    `Seen on ${count(instances, 'instance')} with ${build.name} and ${cliVersion}, on ${process.platform} ${process.arch}. The call does the same to a process that has served nothing else.`,
+    `Seen on ${count(instances, 'instance')} with ${build.name} and ${cliVersion}, on ${process.platform} ${process.arch}. The same call also crashes a fresh provider process.`,
     failure.kind === 'panic' && fenced('', [`panic: ${failure.title}`, ...frames].join('\n')),
     culprit && `The call passes with one edit of the prior \`${formatPath(culprit.path)}\`: once ${culprit.words}.`,
     shape && 'This is the shape of the prior object. Text, numbers and the keys of maps are replaced.',

@@ -11,7 +11,7 @@ const NAMES_THE_OBJECT = /(^|_)(id|name|arn|path|key|namespace|project|region|zo
 
 export interface Culprit {
   readonly path: Path;
-  /** What the edit does, to follow "once". */
+  /** A clause that describes the edit. It is printed after the word "once". */
   readonly words: string;
   /** What it puts at `path`. Undefined removes the element. */
   readonly value: Value | undefined;
@@ -83,7 +83,7 @@ async function lookInside(
     indices.map((index) => ({ path: [...path, index], words: 'it is removed', value: undefined, isConstant: true })),
   );
   if (removals.length < 2) return removals[0];
-  // Any shorter list may pass. The guilty element is the one that has to go even if the length stays.
+  // Any shorter list may pass. So an element is guilty only if replacing it with its neighbour passes too.
   const neighbourOf = ({ path }: Culprit): Value | undefined => value.at((path.at(-1) as number) - 1);
   const [guilty, ...others] = await passing(removals.map((edit) => ({ ...edit, value: neighbourOf(edit) })));
   return guilty && others.length === 0 ? { ...guilty, value: undefined } : undefined;

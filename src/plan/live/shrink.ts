@@ -12,7 +12,7 @@ import type { Crash } from './watcher';
 const MOST_PROBES = 40;
 const MOST_PROBES_IN_ALL = 200;
 
-/** `none` if every edit was tried in vain, and `unfinished` if a limit came first. */
+/** `none` if no edit helped, and `unfinished` if a limit was reached first. */
 export type Shrunk = Culprit | 'none' | 'unfinished';
 
 class OutOfProbes extends Error {}

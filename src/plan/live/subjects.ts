@@ -10,7 +10,7 @@ interface Subject {
   readonly detail?: string;
 }
 
-/** The function that it returns says whose a call is. `given` is the address that Terraform gave, if any. */
+/** Returns a function that finds the instance behind a call. `given` is the address that Terraform gave, if any. */
 export function subjectFinder(run: PlanRun, state: State): (call: AnyCall, given: string | undefined) => Subject {
   const hasDeposed = state.resources.some(({ instances }) => instances.some(({ deposed }) => deposed));
   const moved = new Map(run.changes.map(({ previousAddress, address }) => [previousAddress, address]));

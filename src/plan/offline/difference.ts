@@ -6,7 +6,7 @@ import type { PlanOutcome } from '../outcome';
 
 const NO_OLD_VERSION = 'There is no old version to compare with, so this may be a change of your own.';
 
-/** An old version that cannot be had is an error, but does not hide what the new one showed. */
+/** An old version that cannot be installed is an error, but the new version's results are still reported. */
 export async function differenceOf(
   after: PlanOutcome,
   bumped: readonly Provider[],
@@ -26,7 +26,7 @@ export async function differenceOf(
 const isWorthComparing = ({ failures, changes }: PlanOutcome): boolean =>
   failures.length > 0 || changes.some(({ action, doubt }) => action !== 'create' && !(doubt && action === 'update'));
 
-/** What changes in another provider's objects is still the doing of the one that was bumped. */
+/** A change in another provider's objects is still blamed on the provider that was bumped. */
 function blamedOn(bumped: readonly Provider[], { changes, failures, failedBefore }: Difference): Difference {
   const blame = <T extends { provider?: Provider }>(item: T): T => ({
     ...item,

@@ -1,4 +1,4 @@
-// All that a forecast left out, each with its reason. Two plans that fail alike differ in nothing, and are no pass.
+// Lists all that a forecast left out, with the reasons. A plan that fails at both versions must not pass as unchanged.
 import type { NotPlanned } from '../../diagnose/report';
 import type { State } from '../../state/model';
 import { groupBy, unique } from '../../support/collections';

@@ -8,7 +8,7 @@ import { type InstalledModule, providersNeeded } from '../modules';
 
 export interface Versions {
   readonly provider: Provider;
-  /** Undefined if nothing says. */
+  /** Undefined if the old version is not known. */
   readonly before: string | undefined;
   readonly after: string;
   /** Nothing names its version, so it has the one that `init` would choose. */

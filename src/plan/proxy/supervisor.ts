@@ -22,7 +22,7 @@ export class Supervisor {
   private configuration: Uint8Array | undefined;
   private current: Process | undefined;
   private launching: Promise<Process> | undefined;
-  /** The interrupted calls, which are tried again one at a time while new calls wait. */
+  /** The interrupted calls. They are tried again one at a time, while new calls wait. */
   private retries: Promise<unknown> | undefined;
   private callsUnderWay = 0;
   /** Why no further process will be started. */

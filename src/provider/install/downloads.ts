@@ -1,5 +1,5 @@
-// The providers that the user's own CLI has installed for us. Each is kept under its hash and never changed, so
-// that runs can share the directory, and damage shows.
+// The providers that the user's own CLI has installed for us. Each is stored under its hash and never changed, so runs
+// can share the directory and damage can be detected.
 import { accessSync, constants, lstatSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LOCK_FILE, readLockFile } from '../../evidence/lock-file';

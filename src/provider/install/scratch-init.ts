@@ -44,7 +44,7 @@ export class ScratchInit {
     });
   }
 
-  /** An empty directory, to use in place of the user's plugin cache. */
+  /** Makes an empty directory to use instead of the user's plugin cache. */
   makePluginCache(): string {
     const folder = join(this.folder, 'plugins');
     mkdirSync(folder);

@@ -88,7 +88,9 @@ async function filesOf(unit: string, log: string, options: TerragruntOptions): P
   const files = await parseFiles([...new Set(paths)].map((path) => readSource(dirname(path), basename(path))));
   const faulty = files.find(({ problem, source }) => problem && OUTPUT.test(source.text));
   if (faulty)
-    throw new DoctorError(`cannot parse ${faulty.source.file}, and so cannot tell what rests on a dependency.`);
+    throw new DoctorError(
+      `cannot parse ${faulty.source.file}, and so cannot tell which settings come from a dependency.`,
+    );
   return files;
 }
 

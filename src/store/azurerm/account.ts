@@ -1,4 +1,4 @@
-// Where the storage account is, and what lets us in: a key, a SAS token, Entra ID, or a key that is looked up.
+// Finds the storage account and the way to authorise: a key, a SAS token, Entra ID, or a key that is looked up.
 import { DoctorError } from '../../support/errors';
 import { type Json, listAt, parseJson, stringAt } from '../../support/json';
 import type { BackendContext } from '../direct/backend';

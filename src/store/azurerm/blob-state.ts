@@ -44,7 +44,7 @@ export function blobState(
     }
   }
 
-  /** An upload replaces all that describes the blob, so all of it is sent again. */
+  /** An upload replaces the blob's metadata and properties, so they are sent again. */
   async function keptFrom({ properties }: BlobReading): Promise<BlockBlobUploadOptions> {
     const [{ accessTier, accessTierInferred }, tagged] = await Promise.all([
       blob.getProperties({ customerProvidedKey }),

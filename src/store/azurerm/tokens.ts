@@ -14,7 +14,7 @@ export interface TokenSource {
 }
 
 const MINUTE = 60_000;
-/** For an answer that does not say. The Azure CLI gives no token with less time left. */
+/** The lifetime to assume if the answer gives none. The Azure CLI never returns a token with less time left. */
 const SHORTEST_LIFE = 5 * MINUTE;
 
 /** All the roots of a run share it, so they sign in once, and again only when the token is about to expire. */

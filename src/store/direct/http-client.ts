@@ -94,7 +94,7 @@ export function httpClient(options: HttpOptions, env: Environment): HttpClient {
 
 const isReading = (method: string): boolean => method === 'GET' || method === 'HEAD';
 
-/** Other redirects would turn a write into a GET, whose success would pass for the write's. */
+/** Other redirects would turn a write into a GET, and its success would be mistaken for the write's. */
 function redirected(request: Exchange, { status, headers: { location } }: Answer): Exchange | undefined {
   const followed = isReading(request.method) ? [301, 302, 303, 307, 308] : [307, 308];
   if (!followed.includes(status) || !location || !URL.canParse(location, request.url.href)) return undefined;

@@ -34,7 +34,7 @@ export const lockJson = (info: LockInfo): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-/** Text that is no lock record still stands for a lock, whose holder is unknown. */
+/** A lock whose text cannot be parsed is still a lock. Its holder is then unknown. */
 export function parseLockInfo(text: string | Buffer): LockHolder {
   const info = parseJson(text.toString());
   const [id, who, operation, created] = ['ID', 'Who', 'Operation', 'Created'].map((name) => stringAt(info, name));

@@ -13,7 +13,7 @@ export interface DirectState {
   readonly remote: RemoteState;
   readonly name: StateName;
   readonly source: string;
-  /** The one that clears a lock. */
+  /** The program to name in the `force-unlock` command. */
   readonly program: string;
   readonly explain: Explain;
 }

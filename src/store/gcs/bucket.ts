@@ -116,6 +116,6 @@ export class Bucket {
 export function answerIn(response: HttpResponse, action: string): JsonObject {
   if (response.status !== 200) throw unexpectedStatus(action, response);
   const answer = parseJson(response.body.toString());
-  if (!isObject(answer)) throw new DoctorError(`cannot ${action}: the answer is not that of Cloud Storage`);
+  if (!isObject(answer)) throw new DoctorError(`cannot ${action}: the server does not answer as Cloud Storage does`);
   return answer;
 }

@@ -61,7 +61,7 @@ function fromJson(text: string, where: string, { root }: BackendContext): Creden
   return { kind: 'file', json: supported(json, root) };
 }
 
-/** Refuses what the SDK would do otherwise than Terraform, and makes a token file's path independent of our directory. */
+/** Refuses credentials that the SDK treats differently from Terraform, and makes a token file's path absolute. */
 function supported(json: JsonObject, root: string): JsonObject {
   if ((json.universe_domain || 'googleapis.com') !== 'googleapis.com') {
     throw new NotDirect('its Google credentials are for another universe domain');

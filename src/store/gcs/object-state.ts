@@ -14,7 +14,7 @@ export interface Encryption {
   readonly kmsKey: string | undefined;
 }
 
-/** An upload replaces all that describes the object, so these are sent again. */
+/** An upload replaces the object's metadata, so these fields are sent again. */
 const KEPT = [
   'contentType',
   'cacheControl',

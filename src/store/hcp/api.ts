@@ -56,7 +56,7 @@ export class Api {
     }
   }
 
-  /** The URL is its own permission, so no token goes with it. */
+  /** The URL is pre-signed, so no token is sent with it. */
   upload(url: string, body: Buffer): Promise<HttpResponse> {
     const headers = { 'content-type': 'application/octet-stream' };
     return this.http.request({ method: 'PUT', url: new URL(url, this.base).href, headers, body, isRepeatable: true });

@@ -18,7 +18,8 @@ export function workspaceState(api: Api, organization: string, name: string): Re
 
   async function describe(): Promise<Json> {
     const response = await api.get(`${organizationPath(organization)}/workspaces/${encodeURIComponent(name)}`);
-    // The server answers alike in both cases, so this cannot be taken for a root that was never applied.
+    // The server gives 404 both for a missing workspace and for one that the token may not see. Neither means "no state
+    // yet".
     if (response.status === 404)
       throw new DoctorError(`${api.host} has no workspace ${fullName}, or the token may not see it`);
     const document = documentIn(response, `read the workspace ${fullName}`);

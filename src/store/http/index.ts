@@ -26,7 +26,7 @@ function httpState(server: Server): RemoteState {
     async write(bytes, _replaced, lock) {
       const url = new URL(address);
       if (lock) url.search = [url.search, `ID=${lock.id}`].filter(Boolean).join('&');
-      // Only under a lock is it sure that a second try overwrites nothing but the first.
+      // A retry is safe only under a lock. Without one, it could overwrite someone else's write.
       const response = await server.send({ method: server.updateMethod, url }, bytes, Boolean(lock));
       if ([200, 201, 204].includes(response.status)) return;
       // GitLab refuses a serial that it already has, which is so if the first try did arrive.

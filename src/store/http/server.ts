@@ -74,7 +74,7 @@ export function serverOf({ settings, http }: BackendContext): Server {
     async get(url) {
       const response = await client.request({ url: withoutLogin(url), headers: headersFor(url) });
       if (response.status === 200) return { bytes: decoded(response) };
-      // GitLab hides a project from those who may not see it, and words a missing state otherwise.
+      // GitLab answers 404 for a project that the token may not see. A missing state has a different message.
       if (response.status === 404 && response.body.includes('404 Project Not Found')) {
         throw new DoctorError('cannot read the state: GitLab has no such project, or the token may not see it.');
       }

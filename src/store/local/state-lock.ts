@@ -35,7 +35,7 @@ export function lockState(file: string): StateLock {
     const [opened, named] = [fstatSync(descriptor), statSync(file, { throwIfNoEntry: false })];
     // On Windows, some versions of Node give the two calls different device numbers, so those are not compared.
     if (opened.ino !== named?.ino) {
-      throw new DoctorError(`${file} was replaced while we took its lock. Nothing was written; run again.`);
+      throw new DoctorError(`${file} was replaced while it was being locked. Nothing was written; run again.`);
     }
     return { descriptor, release };
   } catch (error) {

@@ -53,7 +53,7 @@ function codeIn(answer: Pick<HttpResponse, 'body'>): string {
   return /^[\w.]{1,60}$/.test(code) ? code : '';
 }
 
-/** DynamoDB says so with the status of any bad request. */
+/** DynamoDB reports throttling with status 400, like any bad request. */
 const isThrottled = (answer: Pick<HttpResponse, 'status' | 'body'>): boolean =>
   answer.status === 400 && /^(Throttling|ProvisionedThroughput|RequestLimit|RequestTimeout)/.test(codeIn(answer));
 

@@ -12,7 +12,7 @@ export interface S3Object {
   readonly headers: IncomingHttpHeaders;
 }
 
-/** Its methods throw `AwsError`, by which their callers decide. */
+/** Its methods throw `AwsError`, so that callers can decide by the status. */
 export interface Bucket {
   /** Undefined if there is no such object. */
   get(key: string, versionId?: string): Promise<S3Object | undefined>;
@@ -59,7 +59,7 @@ export function bucketOf(api: Api, settings: Settings): Bucket {
     remove: async (key) => void (await api({ method: 'DELETE', path: pathOf(key) })),
     async query(result, query, key) {
       const element = valueAt(xmlIn(await api({ path: key && pathOf(key), query })), result);
-      if (element === undefined) throw new DoctorError("the server's answer is not one of S3. Check the endpoint.");
+      if (element === undefined) throw new DoctorError('the server does not answer as S3 does. Check the endpoint.');
       return isObject(element) ? element : {};
     },
   };

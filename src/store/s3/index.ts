@@ -81,7 +81,7 @@ const serverOf = ({ endpoint, region }: ServiceAddress): string =>
   endpoint ? new URL(endpoint).host + new URL(endpoint).pathname : (/^(cn|us-gov)-/.exec(region)?.[0] ?? 'aws');
 
 async function readState({ bucket, key, entry }: StateObject): Promise<(S3Object & Reading) | undefined> {
-  // Terraform too reads on if it cannot get the digest.
+  // Terraform also carries on if it cannot get the digest.
   const expected = entry?.readDigest().catch(() => undefined);
   const object = await bucket.get(key).catch(failsTo('read the state'));
   const digest = await expected;

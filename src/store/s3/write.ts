@@ -81,7 +81,7 @@ async function putUnlessChanged(
     const isOverCondition = [404, 409, 412, 501].includes(statusOf(error));
     if (isRefusal(error) && !isOverCondition) throw refused(error);
     const now = await bucket.get(key).catch(() => Promise.reject(refused(error)));
-    // A try whose answer was lost has written it.
+    // An earlier try wrote it, and its answer was lost.
     if (now?.bytes.equals(bytes)) return;
     if (!isOverCondition) throw refused(error);
     if (now?.headers.etag !== etag) throw isRefusal(error) ? new PreconditionFailed() : refused(error);
