@@ -74,7 +74,7 @@ const SAME_TYPE = new Map([
   ['azurerm_windows_virtual_machine', 'azurerm_virtual_machine'],
 ]);
 
-const LOWER_CASE = 0x20;
+const LOWER_CASE = 0x20202020;
 
 const kindOf = ({ resource: { mode, provider }, deposed }: Instance): IdKind | undefined =>
   provider && mode === 'managed' && !deposed ? KINDS.get(provider.source) : undefined;
@@ -84,10 +84,11 @@ export function hashOfStoredId(instance: Instance): number | undefined {
   const kind = kindOf(instance);
   const span = kind && spanOf(instance, kind.attribute);
   if (!span || span.end - span.start <= 'null'.length) return undefined;
-  const { bytes } = instance;
+  const { view } = instance.resource.json;
+  const start = Math.max(span.start, span.end - (kind.stableEnd ?? span.end));
   let hash = 0;
-  for (let at = Math.max(span.start, span.end - (kind.stableEnd ?? span.end)); at < span.end; at++)
-    hash = (Math.imul(hash, 131) + ((bytes[at] as number) | LOWER_CASE)) | 0;
+  for (let at = span.end - 4; at >= start; at -= 4)
+    hash = Math.imul(hash ^ (hash >>> 15) ^ (view.getInt32(at, true) | LOWER_CASE), 0x9e3779b1);
   return hash;
 }
 

@@ -1,21 +1,31 @@
-// What is made of a state lives on, so a large young generation in V8 only takes memory: 30 MB more for a state of
-// 100 MB, or an eighth. Flags are the whole process's, so the library sets none.
+// V8's defaults suit a server. Flags are the whole process's, so the library sets none.
 
 /** Below this, loading node:v8 costs more than it saves. */
 const LARGE_BYTES = 2e6;
 
-function setYoungGenerationGrowth(factor: number): void {
-  (require('node:v8') as typeof import('node:v8')).setFlagsFromString(`--semi-space-growth-factor=${factor}`);
+/** A run is over before heavy inlining pays for its compiling. Less of it saves a sixth of the CPU time at 10 MB. */
+const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usual: 920 };
+
+/** What is made of a state lives on, so a large young generation is wasted. This saves an eighth of the memory at 100 MB. */
+const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
+
+function setFlags(to: 'tuned' | 'usual', flags = [INLINING, GROWTH]): void {
+  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+  for (const flag of flags) setFlagsFromString(`--${flag.name}=${flag[to]}`);
 }
 
-/** For a command that will parse the state again. */
+let isTuned = false;
+
 export function tuneEngineFor(byteCount: number): void {
-  if (byteCount >= LARGE_BYTES) setYoungGenerationGrowth(1);
+  if (byteCount < LARGE_BYTES) return;
+  setFlags('tuned');
+  // A code cache may be saved on exit, and is accepted only under the flags that it was saved with.
+  if (!isTuned) process.prependOnceListener('exit', () => setFlags('usual'));
+  isTuned = true;
 }
 
-/** Only for the parse that follows. With a finding in every instance, a small young generation takes a third longer. */
+/** Lets the young generation grow again after the parse. If every instance is broken, that saves a quarter of the time. */
 export function tuneEngineForOneParse(byteCount: number): void {
-  if (byteCount < LARGE_BYTES) return;
-  setYoungGenerationGrowth(1);
-  queueMicrotask(() => setYoungGenerationGrowth(2));
+  tuneEngineFor(byteCount);
+  if (byteCount >= LARGE_BYTES) queueMicrotask(() => setFlags('usual', [GROWTH]));
 }

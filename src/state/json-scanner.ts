@@ -89,7 +89,7 @@ export class JsonScanner {
   /** How many of the next bytes, up to `most`, are the same as those at `earlier`. */
   agreement(earlier: number, most: number): number {
     const { view, at } = this;
-    const last = Math.min(most - 1, view.byteLength - at - 4);
+    const last = Math.min(most - 1, this.bytes.length - at - 4);
     let same = 0;
     for (; same <= last; same += 4) {
       const difference = view.getInt32(at + same, true) ^ view.getInt32(earlier + same, true);

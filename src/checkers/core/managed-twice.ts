@@ -1,4 +1,4 @@
-import type { Instance } from '../../state/model';
+import type { Instance, State } from '../../state/model';
 import { remember } from '../../support/collections';
 import { cloudIdOf, hashOfStoredId } from '../cloud-id';
 import { coreRule } from './core-rule';
@@ -15,24 +15,33 @@ export const managedTwice = coreRule({
     note: 'Only ARNs, Azure resource ids and Google self links are compared, since other ids need not be unique.',
     links: [],
   },
-  create({ report }) {
-    const holders = new Map<number, Instance>();
-    const managers = new Map<string, Instance>();
-    const firstManagerOf = (instance: Instance): Instance => {
-      const id = cloudIdOf(instance);
-      return id ? remember(managers, id, () => instance) : instance;
-    };
-    return {
-      instance(subject) {
-        const hash = hashOfStoredId(subject);
-        const holder = hash === undefined ? subject : remember(holders, hash, () => subject);
-        if (holder === subject) return;
-        firstManagerOf(holder);
-        const first = firstManagerOf(subject);
+  create: ({ state, report }) => ({
+    end() {
+      const managers = new Map<string, Instance>();
+      for (const subject of withSharedHash(state)) {
+        const id = cloudIdOf(subject);
+        const first = id ? remember(managers, id, () => subject) : subject;
         // One address that is stored twice is another rule's finding.
-        if (first === subject || first.address === subject.address) return;
+        if (first.address === subject.address) continue;
         report({ subject, certainty: 'possible', detail: `also managed by ${first.address}` });
-      },
-    };
-  },
+      }
+    },
+  }),
 });
+
+/** Nearly always none. Sorting the hashes finds them without a map as large as the state. */
+function withSharedHash({ resources }: State): Instance[] {
+  const candidates: Instance[] = [];
+  const hashes: number[] = [];
+  for (const { instances } of resources) {
+    for (const instance of instances) {
+      const hash = hashOfStoredId(instance);
+      if (hash === undefined) continue;
+      candidates.push(instance);
+      hashes.push(hash);
+    }
+  }
+  const sorted = new Int32Array(hashes).sort();
+  const shared = new Set(sorted.filter((hash, at) => at > 0 && hash === sorted[at - 1]));
+  return shared.size > 0 ? candidates.filter((_, at) => shared.has(hashes[at] as number)) : [];
+}
