@@ -4,8 +4,10 @@ import { basename, join } from 'node:path';
 import type { LockedProvider } from '../evidence/evidence';
 import type { Target } from '../roots/target';
 import type { Store } from '../store/store';
+import { isBackendSetting } from '../support/credentials';
 import { shellWord } from '../support/quote';
 import { OPENTOFU_REGISTRY } from '../terraform/provider-address';
+import { under } from '../terraform/root-layout';
 
 /** The options that a later command needs to reach and judge the same state. */
 export interface CarriedOptions {
@@ -90,12 +92,16 @@ export function commandLinesFor(
   options: CarriedOptions,
 ): CommandLines {
   const workspace = workspaceOf(store, isOneOfSeveral);
-  const carried = carriedFlags(store, options, isOneOfSeveral);
+  // Anything else was ignored, and may be a mistyped credential.
+  const backendConfig = (options.backendConfig ?? []).filter(
+    (argument) => isBackendSetting(argument) || existsSync(under(root.folder, argument)),
+  );
+  const carried = carriedFlags(store, { ...options, backendConfig }, isOneOfSeveral);
   const variableFlags = [
     ...wordsOf(options.varFile).map((word) => `-var-file=${word}`),
     ...variableWords(options).map((word) => `-var=${word}`),
   ];
-  const backendFlags = (options.backendConfig ?? []).map((setting) => `-backend-config=${settingWord(setting)}`);
+  const backendFlags = backendConfig.map((setting) => `-backend-config=${settingWord(setting)}`);
   // A patch that came from --via is offered again only with it.
   const viaFor = (command: string, args: string[]): string[] =>
     command === 'fix' && !args.includes('--via') ? (options.via ?? []).flatMap((release) => ['--via', release]) : [];

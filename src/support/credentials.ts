@@ -62,3 +62,6 @@ export function withoutCredentials(text: string, secrets: readonly string[] = []
     .replace(/\b(Bearer|Basic) (?=\S*[\d=])[\w+/=.~-]{8,}/g, `$1 ${HIDDEN}`)
     .trim();
 }
+
+/** `NAME=VALUE`. A bare key in base64 ends with `=` too, and must not be shown as the name of a setting. */
+export const isBackendSetting = (argument: string): boolean => /^\s*[a-z][a-z\d_]*\s*=/.test(argument);

@@ -1,5 +1,6 @@
 // Files and arguments that hold only values: `.tfvars` files, and whatever `-backend-config` names.
 import { basename, dirname } from 'node:path';
+import { isBackendSetting } from '../../support/credentials';
 import { DoctorError } from '../../support/errors';
 import { isObject, parseJson } from '../../support/json';
 import { under } from '../../terraform/root-layout';
@@ -14,6 +15,9 @@ import { readSource, type Source } from './sources';
 /** In `-backend-config`, Terraform parses these settings as HCL. It takes all others as plain text. */
 const STRUCTURED_SETTING =
   /^(assume_role(_with_web_identity)?|endpoints|headers|labels|config_paths|\w+_(account_ids|files|tags|delegates|policy_arns|tag_keys))$/;
+
+const FILE_NAME = /\.(tfbackend|hcl|tfvars|tf|json|conf|config)$/;
+const NO_SETTING = 'a backend setting must be NAME=VALUE, or the name of a file that can be read.';
 
 export async function parseSettingFile(source: Source): Promise<ConfigObject> {
   const { file, text, isJson, failure } = source;
@@ -43,10 +47,13 @@ async function parseArgument(root: string, argument: string): Promise<ConfigObje
   const [left = '', text] = argument.split(/=(.*)/s);
   if (text === undefined) {
     const file = under(root, argument);
-    return parseSettingFile(readSource(dirname(file), basename(file)));
+    const source = readSource(dirname(file), basename(file));
+    // It may be a credential that has lost its name or its `=`.
+    if (source.failure && !FILE_NAME.test(argument)) throw new DoctorError(NO_SETTING);
+    return parseSettingFile(source);
   }
   const name = left.trim();
-  if (!/^\w+$/.test(name)) throw new DoctorError('a backend setting must be NAME=VALUE, or the name of a file.');
+  if (!isBackendSetting(argument)) throw new DoctorError(NO_SETTING);
   if (!STRUCTURED_SETTING.test(name)) return { [name]: text };
   await loadGrammar();
   const value = valueOfText(text);
