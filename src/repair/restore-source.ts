@@ -15,6 +15,7 @@ import {
   ownBackups,
   savedIn,
 } from './history';
+import { lastRestored } from './last-restored';
 import type { StoredState } from './stored-state';
 
 /** This is an error if one state was named. Among many states, it only means that this one is skipped. */
@@ -44,7 +45,8 @@ export async function chooseSource(
     return { ...(await load(savedIn(backups[0].file, store))), endsTornWrite: true };
   }
   if (!current && isDamaged(stored.bytes)) {
-    return newest(store, stored.lineage, () => true, `${store.source} is damaged, and no earlier version loads.`);
+    const otherwise = `${store.source} is damaged, and no earlier version loads.`;
+    return lastRestored(store, writer, await newest(store, stored.lineage, () => true, otherwise));
   }
   const lastRepair = backups.find(({ origin }) => origin === 'repair');
   const beforeRepair = lastRepair && (() => load(savedIn(lastRepair.file, store)));
