@@ -114,8 +114,8 @@ async function editTarget(
     }
     const planned = { ...identity, serial: String(after.serial), findings };
     if (!destination || (await options.confirm?.(planned)) === false) return { ...planned, written: false };
-    const { backup } = await commit(destination, { before: asStored(before), after, begunBackup }, options);
-    return { ...planned, written: true, backup };
+    const { backup, serial } = await commit(destination, { before: asStored(before), after, begunBackup }, options);
+    return { ...planned, written: true, backup, serial };
   } finally {
     begunBackup?.abandon();
   }

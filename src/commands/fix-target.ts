@@ -154,8 +154,8 @@ async function saverFor(
   return {
     abandon: begunBackup?.abandon,
     async save(after, report) {
-      const { backup } = await commit(destination, { before, after, begunBackup }, options);
-      return { ...report, backup };
+      const { backup, serial } = await commit(destination, { before, after, begunBackup }, options);
+      return { ...report, backup, serial };
     },
   };
 }
@@ -170,7 +170,10 @@ function writing(
     try {
       return await saver.save(Buffer.isBuffer(result) ? parseState(result, 'the patched state') : result, written);
     } catch (error) {
-      const report = error instanceof WrittenButLocked ? { ...written, backup: error.write.backup } : unwritten;
+      const report =
+        error instanceof WrittenButLocked
+          ? { ...written, backup: error.write.backup, serial: error.write.serial }
+          : unwritten;
       return { ...report, error: describeError(error) };
     } finally {
       saver.abandon?.();

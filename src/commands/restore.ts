@@ -87,8 +87,9 @@ async function restoreTarget({ root, store }: Target, steps: RestoreSteps): Prom
   const planned = await planRestore(store, root.folder, steps);
   const { apply, ...restoration } = planned;
   const isWanted = !planned.isAlreadyRestored && (await steps.confirm?.(planned)) !== false;
-  const replaced = isWanted ? await apply(steps) : undefined;
-  return { ...restoration, written: replaced !== undefined, replaced };
+  const write = isWanted ? await apply(steps) : undefined;
+  if (!write) return { ...restoration, written: false };
+  return { ...restoration, written: true, replaced: write.backup, serial: write.serial };
 }
 
 async function eachState<T>(

@@ -144,7 +144,7 @@ async function replace(
     rmSync(backup);
     throw error;
   }
-  const write = { source, backup, serial: String(after.serial) };
+  const write = { source, backup, serial: String(locked.storedSerial?.() ?? after.serial) };
   onWrite?.(write);
   return write;
 }

@@ -13,7 +13,7 @@ import { DoesNotDecrypt } from '../store/through-cli/encrypted';
 import { DoctorError } from '../support/errors';
 import { listOf, sentences } from '../support/words';
 import { compareStates, type StateChange } from './changes';
-import { commit, destinationFor, type WriteOptions } from './commit';
+import { commit, destinationFor, type Write, type WriteOptions } from './commit';
 import { type LoadedVersion, placeForRestores } from './history';
 import { describeMoved, instancesToBringBack } from './restore-address';
 import { chooseSource, NothingToRestore, type RestoreSource, type Situation } from './restore-source';
@@ -41,8 +41,8 @@ export interface Restoration extends Pick<Store, 'source' | 'workspace' | 'backe
   readonly objection?: string;
   /** There is nothing to write. */
   readonly isAlreadyRestored: boolean;
-  /** Writes. Returns where the replaced state was saved, or undefined if there was nothing to write. */
-  apply(options?: WriteOptions): Promise<string | undefined>;
+  /** Writes. Returns undefined if there was nothing to write. */
+  apply(options?: WriteOptions): Promise<Write | undefined>;
 }
 
 interface Result {
@@ -85,7 +85,7 @@ export async function planRestore(store: Store, root: string, choice: RestoreCho
     isAlreadyRestored: !after,
     async apply(options = {}) {
       try {
-        return after && (await commit(savingAside, { before, after, isEarlierVersion: true }, options)).backup;
+        return after && (await commit(savingAside, { before, after, isEarlierVersion: true }, options));
       } catch (error) {
         if (bytes.length > 0 || store.file || !(error instanceof Unwritten)) throw error;
         throw new Unwritten(`${error.message} If the state was deleted, undo that with the backend's own tools.`);

@@ -52,6 +52,8 @@ export interface LockedState {
   storedBytes?(): Buffer;
   /** Replaces what `holds` last read. Throws `Unwritten` if it is sure that nothing changed. */
   write(bytes: Buffer): Promise<void>;
+  /** The serial that `write` left, where Terraform or OpenTofu does the writing and so chooses it. */
+  storedSerial?(): bigint;
   /** If this fails, its error says how to clear the lock. */
   unlock(): Promise<void>;
 }

@@ -47,23 +47,25 @@ test('check reads every workspace, and creates none', async () => {
   expect(await keysOf('read')).toEqual(['read-env:staging']);
 });
 
-test('fix needs consent and the lock, and restore undoes it', async () => {
+test('fix needs consent and the lock, and restore undoes it from another clone', async () => {
   await api('kv/write', 'PUT', BROKEN);
   const { args, options } = freshClone('write');
-  const write = (command) => tfdoctor([command, ...args, '--yes', '--allow-unguarded-write'], options);
+  const consent = ['--yes', '--allow-unguarded-write'];
   expect((await tfdoctor(['fix', ...args, '--yes'], options)).code).toBe(1);
 
   const { ID: session } = await (await api('session/create', 'PUT', '{"LockDelay":"0s"}')).json();
   // The flags mark the key as a lock.
   await api(`kv/write/.lock?acquire=${session}&flags=3304740253564472344`, 'PUT');
   await api('kv/write/.lockinfo', 'PUT', JSON.stringify({ ID: session, Who: 'ci@runner' }));
-  expect((await write('fix')).stderr).toContain('is locked by ci@runner');
+  expect((await tfdoctor(['fix', ...args, ...consent], options)).stderr).toContain('is locked by ci@runner');
   expect(await stored('write')).toBe(BROKEN);
   await api(`session/destroy/${session}`, 'PUT');
 
-  expect((await write('fix')).code).toBe(0);
+  const fixed = await reportOf(['fix', ...args, ...consent], options);
+  expect([fixed.code, fixed.target.serial]).toEqual([0, String(JSON.parse(await stored('write')).serial)]);
   expect(isBroken(await stored('write'))).toBe(false);
-  expect((await write('restore')).code).toBe(0);
+  const otherClone = freshClone('write').args;
+  expect((await tfdoctor(['restore', ...otherClone, ...consent], options)).code).toBe(0);
   expect(isBroken(await stored('write'))).toBe(true);
   expect(await keysOf('write')).toEqual(['write']);
 });

@@ -242,6 +242,7 @@ describe('an encrypted state', () => {
     expect(readFileSync(fixed.target.backup, 'utf8')).toBe(before);
     expect([isBroken(await pull()), stored()]).toEqual([false, expect.stringContaining('encrypted_data')]);
     expect(JSON.parse(stored()).serial).toBeGreaterThan(JSON.parse(before).serial);
+    expect(fixed.target.serial).toBe(String(JSON.parse(stored()).serial));
     const restored = await run('restore', CONSENT);
     expect(restored.code, restored.stderr).toBe(0);
     expect([isBroken(await pull()), stored()]).toEqual([true, expect.stringContaining('encrypted_data')]);

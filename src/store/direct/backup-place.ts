@@ -18,7 +18,7 @@ export interface StateName extends BackendKeys {
 }
 
 /** For these backends the key alone does not identify a state, because it omits the server or the root. */
-export const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
+const NOT_NAMED_BY_KEY = ['local', 'pg', 'kubernetes', 'consul'];
 
 export const backupHome = ({ backupDir, env }: StoreOptions & { readonly env: Environment }): string =>
   backupDir ?? join(userFolder('XDG_STATE_HOME', env), 'backups');

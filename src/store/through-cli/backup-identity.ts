@@ -3,7 +3,6 @@ import { realpathSync } from 'node:fs';
 import { bareUrl } from '../../support/credentials';
 import type { Environment } from '../../support/environment';
 import { type JsonObject, stringAt } from '../../support/json';
-import { NOT_NAMED_BY_KEY } from '../direct/backup-place';
 
 /** What the key leaves out. A password is not among them, so a new one does not lose the backups. */
 const SETTINGS =
@@ -17,6 +16,9 @@ const VARIABLES: Readonly<Record<string, RegExp>> = {
   s3: /^AWS_(ENDPOINT_URL(_S3)?|S3_ENDPOINT)$/,
 };
 
+/** A path may be relative to the root, and a kubeconfig may lead to any cluster. */
+const NAMED_BY_ROOT = ['local', 'kubernetes'];
+
 export function backendIdentity(type: string, settings: JsonObject, env: Environment, root: string): unknown[] {
   const matching = (values: object, names: RegExp | undefined): string[] =>
     Object.entries(values)
@@ -26,7 +28,7 @@ export function backendIdentity(type: string, settings: JsonObject, env: Environ
     matching(settings, SETTINGS),
     matching(env, VARIABLES[type]),
     type === 'pg' && databaseOf(stringAt(settings, 'conn_str') ?? env.PG_CONN_STR ?? ''),
-    NOT_NAMED_BY_KEY.includes(type) && realpathSync(root),
+    NAMED_BY_ROOT.includes(type) && realpathSync(root),
   ];
 }
 

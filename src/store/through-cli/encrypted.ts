@@ -44,22 +44,27 @@ export function encryptedStore(storage: Store, cipher: Cipher): Store {
   async function encrypt(clear: Buffer): Promise<Reading> {
     try {
       const stored = await cipher.encrypt(clear);
-      if (digest(await decrypt(stored)) === digest(clear)) return { stored, clear };
+      const decrypted = await decrypt(stored);
+      if (digest(decrypted) === digest(clear)) return { stored, clear: decrypted };
     } catch (error) {
       throw new Unwritten(`${describeError(error)}\nNothing was written.`);
     }
     throw new Unwritten(`${source} would not decrypt to what was encrypted. Nothing was written.`);
   }
 
-  const throughCipher = (locked: LockedState, reading: Reading): LockedState => ({
-    holds: async (clear) => reading.clear.equals(clear) && locked.holds(reading.stored),
-    storedBytes: () => reading.stored,
-    async write(clear) {
-      reading = await encrypt(clear);
-      await locked.write(reading.stored);
-    },
-    unlock: () => locked.unlock(),
-  });
+  function throughCipher(locked: LockedState, reading: Reading): LockedState {
+    let expected = reading.clear;
+    return {
+      holds: async (clear) => expected.equals(clear) && locked.holds(reading.stored),
+      storedBytes: () => reading.stored,
+      async write(clear) {
+        [expected, reading] = [clear, await encrypt(clear)];
+        await locked.write(reading.stored);
+      },
+      storedSerial: () => parseState(reading.clear, source).serial,
+      unlock: () => locked.unlock(),
+    };
+  }
 
   return {
     ...storage,

@@ -60,6 +60,7 @@ export function remoteWriter(
           await push(remote, rewriteState(state, [], serial + 1n));
           isPushed = true;
         },
+        storedSerial: () => serial,
         async unlock() {},
       };
     },
