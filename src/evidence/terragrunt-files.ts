@@ -13,6 +13,8 @@ export interface UnitFiles {
   readonly sources: readonly Source[];
   /** The modules in this repository that `source` names. */
   readonly modules: readonly ConfigurationFiles[];
+  /** A `source` is remote, or cannot be followed. */
+  readonly hasOtherSource: boolean;
   /** What their `generate` blocks require. */
   readonly requirements: readonly Requirement[];
   /** Text that decides the unit's constraints in a way that we cannot follow, such as a remote `source`. */
@@ -21,7 +23,7 @@ export interface UnitFiles {
 
 /** Matches the names of files that are read. It skips the `path` of a `generate` block, which is a file to write. */
 const FILE_NAME =
-  /(?!(?<=\bpath"?\s*[=:]\s*)"[^"]*\.tf")"((?:\$\{[^{}\n]*\})?[^"\s$]*\.(?:hcl|hcl\.json|tf|tftpl|tpl|ya?ml))\\?"/g;
+  /(?!(?<=\bpath"?\s*[=:]\s*)"[^"]*\.tf(?:\.json)?")"((?:\$\{[^{}\n]*\})?[^"\s$]*\.(?:hcl|json|tf|tfvars|tftpl|tpl|ya?ml))\\?"/g;
 const MODULE_SOURCE = /\bterraform"?\s*:?\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\bsource"?\s*[=:]\s*(.*)/g;
 const INPUTS = /^inputs\s*=.*\{\n[\s\S]*?^\}.*/gm;
 const LOCAL_PATH = /^"((?:\$\{[^{}]*\}|\.)[^"$?]*)"/;
@@ -32,12 +34,14 @@ export function readUnit(file: string, tree: FileTree = DISK): UnitFiles {
   const modules: ConfigurationFiles[] = [];
   const requirements: Requirement[] = [];
   const unresolved: string[] = [];
+  let hasOtherSource = false;
   // Any local may end up in a constraint or a source, but the inputs cannot.
   const allText = sources.map(({ text }) => withoutComments(text).replace(INPUTS, '').trim()).join('\n');
   for (const source of sources) {
     for (const [, expression = ''] of withoutComments(source.text).matchAll(MODULE_SOURCE)) {
       const path = LOCAL_PATH.exec(expression)?.[1];
       const folder = path && locate(path, dirname(file), (at) => openConfiguration(at, { tree }).exist);
+      hasOtherSource ||= !folder;
       if (folder) modules.push(openConfiguration(folder, { tree }));
       else unresolved.push(expression, ...(/\b(local|include)\./.test(expression) ? [allText] : []));
     }
@@ -45,7 +49,7 @@ export function readUnit(file: string, tree: FileTree = DISK): UnitFiles {
     requirements.push(...(generated ?? []));
     if (!generated) unresolved.push(allText);
   }
-  return { sources, modules, requirements, unresolved: unique(unresolved).join('\n') };
+  return { sources, modules, hasOtherSource, requirements, unresolved: unique(unresolved).join('\n') };
 }
 
 export function filesReadBy(file: string, tree: FileTree = DISK): Source[] {
@@ -66,7 +70,7 @@ export function filesReadBy(file: string, tree: FileTree = DISK): Source[] {
 export const withoutComments = (text: string): string => text.replace(/^[ \t]*(#|\/\/).*/gm, '');
 
 /** Terragrunt's path functions all give the unit's directory or one above it, so those are tried in turn. */
-function locate(path: string, unit: string, isThere: (path: string) => boolean): string | undefined {
+export function locate(path: string, unit: string, isThere: (path: string) => boolean): string | undefined {
   const rest = path.replace(/^\$\{[^{}]*\}/, '');
   for (let folder = resolve(unit); ; folder = dirname(folder)) {
     if (isThere(join(folder, rest))) return join(folder, rest);

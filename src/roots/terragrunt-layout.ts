@@ -2,12 +2,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { LOCK_FILE } from '../evidence/lock-file';
-import { filesReadBy, withoutComments } from '../evidence/terragrunt-files';
+import { filesReadBy, locate, withoutComments } from '../evidence/terragrunt-files';
 import { readRegularText } from '../support/text';
 import { STACK_FILE } from './root';
 
 const GENERATED_FOLDER = '.terragrunt-stack';
 const MEMBER_PATH = /\b(?:unit|stack)\s+"[^"]*"\s*\{(?:[^{}]|\{[^{}]*\})*?\bpath\s*=\s*"([^"$]*)"/g;
+const MEMBER_SOURCE =
+  /\b(?:unit|stack)\s+"[^"]*"\s*\{(?:[^{}]|\{[^{}]*\})*?\bsource\s*=\s*"((?:\$\{[^{}]*\})?[^"$]*)"/g;
+const PARENT_SEARCH = /^\$\{find_in_parent_folders\("([^"]*)"\)\}/;
 
 /** A terragrunt.hcl above others is either a unit too, or the file that they include. */
 export function isUnitAboveOthers(file: string, below: readonly string[]): boolean {
@@ -26,4 +29,13 @@ export function isStackGenerated(folder: string): boolean {
   return paths.length > 0
     ? paths.every((path) => homes.some((home) => existsSync(join(home, path))))
     : existsSync(join(folder, GENERATED_FOLDER));
+}
+
+/** The local directories that a stack copies its units and stacks from. Only the copies are ever applied. */
+export function templatesOfStack(folder: string): string[] {
+  const text = withoutComments(readRegularText(join(folder, STACK_FILE)));
+  return [...text.matchAll(MEMBER_SOURCE)].flatMap(([, source = '']) => {
+    const found = source.startsWith('$') ? locate(source.replace(PARENT_SEARCH, '$1'), folder, existsSync) : source;
+    return found ? resolve(folder, found) : [];
+  });
 }

@@ -18,6 +18,9 @@ const EXAMPLE = { 'a/examples/main.tf': 'module "x" { source = "../" }' };
 const SOURCE = 'terraform {\n  source = "git::x"\n}\n';
 const including = (name) => `include {\n  path = find_in_parent_folders(${name})\n}\n`;
 const STACK = { 's/terragrunt.stack.hcl': 'unit "a" {\n  path = "a"\n}\nunit "b" {\n  path = "b"\n}\n' };
+const stackOf = (source, kind = 'unit') => ({
+  's/terragrunt.stack.hcl': `${kind} "a" {\n  source = "${source}"\n  path = "a"\n}\n`,
+});
 const generated = (name) => ({ [`s/.terragrunt-stack/${name}/terragrunt.hcl`]: '' });
 
 test.each([
@@ -45,6 +48,17 @@ test.each([
     { ...STACK, ...generated('a'), ...generated('b') },
     ['s/.terragrunt-stack/a', 's/.terragrunt-stack/b'],
   ],
+  ...['../units/x', '${get_repo_root()}/units//x', '${find_in_parent_folders("units")}/x'].map((source) => [
+    `no template that a stack names as ${source}`,
+    { ...stackOf(source), ...generated('a'), 'units/x/terragrunt.hcl': SOURCE, 'units/y/terragrunt.hcl': SOURCE },
+    ['s/.terragrunt-stack/a', 'units/y'],
+  ]),
+  [
+    'a template that has a state of its own',
+    { ...stackOf('../x'), ...generated('a'), 'x/terragrunt.hcl': SOURCE, 'x/terraform.tfstate': '' },
+    ['s/.terragrunt-stack/a', 'x'],
+  ],
+  ['no stack that is a template', { ...stackOf('../x', 'stack'), 'x/terragrunt.stack.hcl': '' }, ['s']],
 ])('a search finds %s', async (_, files, roots) => {
   expect((await search(files)).roots).toEqual(roots);
 });
