@@ -1,5 +1,4 @@
 // In which phase of a run a failure happened.
-import type { RuleInfo } from '../rules/rule';
 import { ERROR_KINDS, type ErrorKind } from './error-titles';
 import type { Phase } from './explanation';
 import { type LoggedError, squash } from './logged-errors';
@@ -30,13 +29,6 @@ const FUNCTIONS: readonly [RegExp, Phase][] = [
 /** The outermost function decides, since a create ends with a read, and a read may validate. */
 export const phaseOfFrames = (frames: readonly string[]): Phase | undefined =>
   frames.flatMap((frame) => FUNCTIONS.find(([name]) => name.test(frame.replace(/ \(.*/, ' ')))?.[1] ?? []).at(-1);
-
-/** A rule has no field for its phase, but its message says which part of the provider fails. */
-export function phaseOfRule({ kind, message }: RuleInfo): Phase | undefined {
-  if (kind === 'core') return 'load';
-  if (/\brefresh/.test(message)) return 'refresh';
-  return /\bupgrader\b/.test(message) ? 'upgrade' : undefined;
-}
 
 const comparable = (text: string): string =>
   squash(text)

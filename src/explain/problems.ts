@@ -9,16 +9,14 @@ import type { LogFacts } from './log-facts';
 import type { LoggedError } from './logged-errors';
 import type { LogMatch } from './match';
 import { type NextCommands, nextStep } from './next-steps';
-import { classify, phaseOfCall, phaseOfFrames, phaseOfRule } from './phases';
+import { classify, phaseOfCall, phaseOfFrames } from './phases';
 import type { Replacement } from './replacements';
 
 const MOST_FRAMES = 3;
 
 export function problemsOf(facts: LogFacts, matches: readonly LogMatch[], commands: NextCommands): Problem[] {
   // The best match comes last, so that it wins.
-  const ruled = new Map(
-    matches.toReversed().flatMap(({ rule, errors }) => errors.map((error) => [error, phaseOfRule(rule)])),
-  );
+  const ruled = new Map(matches.toReversed().flatMap(({ rule, errors }) => errors.map((error) => [error, rule.phase])));
   const hintFor = (error: LoggedError): Phase | undefined =>
     facts.unfinished.has(error.address ?? '') ? 'apply' : ruled.get(error);
   return [

@@ -38,6 +38,8 @@ export interface RuleInfo {
   /** A release whose upgrader cures the fault when a state passes through it. */
   readonly via?: string;
   readonly effect: Effect;
+  /** When the run fails. `explain` goes by it if the log does not say. */
+  readonly phase?: 'load' | 'upgrade' | 'refresh' | 'plan' | 'apply';
   /** Healthy states match the rule too, so a finding is only a note while the version is unknown. */
   readonly ordinary?: boolean;
   /** `fix` can cure it with an earlier version of the instance from the state's history. */

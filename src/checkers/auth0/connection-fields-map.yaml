@@ -5,6 +5,7 @@ types: [auth0_connection]
 versions:
   - { introduced: 0.32.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: { below: 3 }

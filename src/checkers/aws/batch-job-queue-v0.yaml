@@ -6,6 +6,7 @@ versions:
   - { introduced: 6.0.0, last: 6.46.0 }
 via: 5.100.0
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [aws_flow_log]
 versions:
   - { introduced: 6.46.0 }
 effect: panic
+phase: upgrade
 when:
   - schemaVersion: 0
   - { attribute: log_group_name, is: null }

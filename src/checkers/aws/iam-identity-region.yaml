@@ -5,6 +5,7 @@ types: [aws_iam_role]
 versions:
   - { introduced: 6.0.0, last: 6.46.0 }
 effect: error
+terraformOnly: true
 when:
   - { field: identity.region, isNot: absent }
 message: The stored identity has a region. The identity of a role has none, so Terraform cannot decode it.
@@ -22,3 +23,4 @@ evidence:
   note: >-
     A plan fails on 6.0.0 and 6.46.0. With the identity removed, a refresh on 6.46.0 against a mock IAM API stores the
     right one. No release is known to write such an identity.
+    OpenTofu's source shows that it does not hold a stored identity to the provider's schema.

@@ -4,6 +4,7 @@ provider: hashicorp/aws
 versions:
   - { fixed: 6.0.0 }
 effect: error
+terraformOnly: true
 certainty: possible
 ordinary: true
 when:
@@ -25,5 +26,6 @@ evidence:
   note: >-
     On 5.100.0 with Terraform 1.15.5, `show -json` fails, and passes once the identity is removed. A plan passes, with
     or without a refresh; the error that the report gives for a plan was not seen.
+    OpenTofu's source shows that it does not hold a stored identity to the provider's schema.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/43178

@@ -4,6 +4,7 @@ provider: hashicorp/aws
 versions:
   - { introduced: 6.1.0, fixed: 6.14.1 }
 effect: error
+phase: refresh
 certainty: likely
 when:
   - { field: identity, is: all-null }

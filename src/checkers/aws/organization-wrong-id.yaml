@@ -5,6 +5,7 @@ types: [aws_organizations_organization]
 versions:
   - { introduced: 5.13.0, fixed: 5.13.1 }
 effect: error
+phase: refresh
 when:
   - { attribute: id, notMatches: ^o- }
 message: >-

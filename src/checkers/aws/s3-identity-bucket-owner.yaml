@@ -5,6 +5,7 @@ types: [aws_s3_bucket_server_side_encryption_configuration, aws_s3_bucket_versio
 versions:
   - { introduced: 6.31.0, last: 6.60.0 }
 effect: error
+terraformOnly: true
 certainty: possible
 ordinary: true
 when:
@@ -28,6 +29,7 @@ evidence:
   note: >-
     For aws_s3_bucket_versioning, `show -json` passes on 6.30.0 and fails on 6.31.0, 6.32.0 and 6.46.0, where plans
     pass. A refresh cures it on 6.46.0, and so does the patch. The other type and 6.60.0 are from the report.
+    OpenTofu's source shows that it does not hold a stored identity to the provider's schema.
   links:
     - https://github.com/hashicorp/terraform-provider-aws/issues/49855
     - https://github.com/hashicorp/terraform-provider-aws/pull/46272

@@ -5,6 +5,7 @@ types: [aws_verifiedpermissions_schema]
 versions:
   - { introduced: 6.0.0, fixed: 6.1.0, recommended: 6.2.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [azapi_data_plane_resource, azapi_resource, azapi_resource_action, azapi_
 versions:
   - { introduced: 2.0.0-beta, fixed: 2.4.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 1

@@ -5,6 +5,7 @@ types: [azuread_application]
 versions:
   - { introduced: 2.0.0 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

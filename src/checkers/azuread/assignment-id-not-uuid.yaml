@@ -5,6 +5,7 @@ types: [azuread_directory_role_assignment, azuread_service_principal_delegated_p
 versions:
   - { introduced: 3.0.0, fixed: 3.0.1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [azuread_user_flow_attribute]
 versions:
   - { introduced: 3.0.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -8,6 +8,7 @@ types:
 versions:
   - { introduced: 3.70.0, fixed: 3.72.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: id, matches: /policies/policy$ }

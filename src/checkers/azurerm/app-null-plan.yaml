@@ -5,6 +5,7 @@ types: [azurerm_linux_function_app, azurerm_linux_web_app, azurerm_windows_funct
 versions:
   - { introduced: 3.88.0 }
 effect: panic
+phase: upgrade
 when:
   - schemaVersion: 0
   - { attribute: service_plan_id, is: [absent, null] }

@@ -5,6 +5,7 @@ types: [azurerm_cosmosdb_account]
 versions:
   - { introduced: 4.1.0, fixed: 4.2.0 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

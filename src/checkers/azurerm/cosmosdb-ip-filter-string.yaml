@@ -5,6 +5,7 @@ types: [azurerm_cosmosdb_account]
 versions:
   - { introduced: 4.0.0, fixed: 4.1.0, recommended: 4.2.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: ip_range_filter, is: string }

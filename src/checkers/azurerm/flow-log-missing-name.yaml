@@ -5,6 +5,7 @@ types: [azurerm_network_watcher_flow_log]
 versions:
   - { introduced: 2.96.0, fixed: 2.98.0 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [azurerm_network_watcher_flow_log]
 versions:
   - { introduced: 2.96.0 }
 effect: panic
+phase: upgrade
 when:
   - schemaVersion: 0
   - { attribute: name, is: null }

@@ -4,6 +4,7 @@ provider: hashicorp/azurerm
 versions:
   - { fixed: 4.35.0 }
 effect: error
+terraformOnly: true
 certainty: possible
 ordinary: true
 when:
@@ -27,5 +28,6 @@ evidence:
   note: >-
     With 3.62.1, a plan fails under Terraform 1.13.5 and passes under 1.14.3 and 1.15.5, where show -json fails. The
     patched state passes both. 4.35.0 gave the first types an identity, storage accounts among them; others came later.
+    OpenTofu's source shows that it does not hold a stored identity to the provider's schema.
   links:
     - https://github.com/hashicorp/terraform-provider-azurerm/issues/32838

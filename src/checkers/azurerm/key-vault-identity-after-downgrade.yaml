@@ -5,6 +5,7 @@ types: [azurerm_key_vault]
 versions:
   - { introduced: 4.35.0, fixed: 4.77.0 }
 effect: error
+terraformOnly: true
 certainty: possible
 ordinary: true
 when:
@@ -28,5 +29,6 @@ evidence:
   note: >-
     With 4.74.0, a plan fails under Terraform 1.13.5 and passes under 1.14.3 and 1.15.5, where show -json fails. The
     patched state passes both. 4.77.0 gave the type an identity. azurerm/identity-after-downgrade covers older releases.
+    OpenTofu's source shows that it does not hold a stored identity to the provider's schema.
   links:
     - https://github.com/hashicorp/terraform-provider-azurerm/issues/32838

@@ -5,6 +5,7 @@ types: [azurerm_kusto_cluster]
 versions:
   - { introduced: 4.0.0, fixed: 4.42.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: "language_extensions[*]", is: string }

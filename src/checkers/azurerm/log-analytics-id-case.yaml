@@ -5,6 +5,7 @@ types: [azurerm_log_analytics_workspace]
 versions:
   - { introduced: 3.19.0, fixed: 3.43.0 }
 effect: error
+phase: refresh
 when:
   - schemaVersion: 2
   - attribute: id

@@ -5,6 +5,7 @@ types: [azurerm_managed_disk]
 versions:
   - { introduced: 3.24.0, fixed: 3.28.0 }
 effect: error
+phase: refresh
 when:
   - attribute: id
     matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.Compute/disks/

@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.53.0 }
 via: 3.51.0
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

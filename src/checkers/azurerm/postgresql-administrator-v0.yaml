@@ -5,6 +5,7 @@ types: [azurerm_postgresql_active_directory_administrator]
 versions:
   - { introduced: 3.15.0, fixed: 3.15.1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [azurerm_private_endpoint]
 versions:
   - { introduced: 3.65.0 }
 effect: error
+phase: refresh
 when:
   - attribute: id
     matches: (?i)/resourceGroups/[^/]+/providers/Microsoft\.Network/privateEndpoints/

@@ -5,6 +5,7 @@ types: [azurerm_resource_group]
 versions:
   - { introduced: 1.40.0 }
 effect: error
+phase: refresh
 when:
   - { attribute: id, matches: '^https://portal\.azure\.com/' }
 message: The id is an address of the Azure portal, not a resource id, and the provider cannot parse it at refresh.

@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.15.0 }
 via: 3.14.0
 effect: error
+phase: upgrade
 when:
   - schemaVersion: 0
   - attribute: id

@@ -5,6 +5,7 @@ types: [azurerm_storage_account]
 versions:
   - { introduced: 2.57.0 }
 effect: panic
+phase: upgrade
 when:
   - schemaVersion: 0
   - { attribute: account_type, is: [absent, null] }

@@ -5,6 +5,7 @@ types: [azurerm_stream_analytics_cluster]
 versions:
   - { introduced: 3.34.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

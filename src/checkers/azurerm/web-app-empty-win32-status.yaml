@@ -5,6 +5,7 @@ types: [azurerm_linux_web_app, azurerm_linux_web_app_slot, azurerm_windows_web_a
 versions:
   - { introduced: 3.63.0, fixed: 3.71.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - attribute: site_config[*].auto_heal_setting[*].trigger[*].status_code[*].win32_status

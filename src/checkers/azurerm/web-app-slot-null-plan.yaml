@@ -5,6 +5,7 @@ types: [azurerm_linux_web_app_slot, azurerm_windows_web_app_slot]
 versions:
   - { introduced: 3.88.0, fixed: 3.98.0 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [azurerm_windows_function_app_slot]
 versions:
   - { introduced: 3.88.0, fixed: 4.8.0 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -42,6 +42,7 @@ export const staleNodePool: Rule = {
   types: ['civo_kubernetes_node_pool'],
   versions: [{ introduced: ADOPTS.introduced }],
   effect: 'error',
+  phase: 'refresh',
   message: 'The pool was deleted outside Terraform, and every refresh fails until it leaves the state.',
   advice: 'Remove the instance from the state. If the configuration still declares it, the next apply creates it.',
   signatures: [

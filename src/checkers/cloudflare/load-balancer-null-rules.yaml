@@ -5,6 +5,7 @@ types: [cloudflare_load_balancer]
 versions:
   - { introduced: 3.0.1, fixed: 3.6.0 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

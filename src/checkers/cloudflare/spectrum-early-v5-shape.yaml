@@ -5,6 +5,7 @@ types: [cloudflare_spectrum_application]
 versions:
   - { introduced: 5.19.0, fixed: 5.20.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -6,6 +6,7 @@ versions:
   - { introduced: 5.19.0 }
 via: 5.18.0
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -1,6 +1,11 @@
 import type { Rule } from '../../rules/rule';
 
-export const coreRule = (rule: Omit<Rule, 'kind' | 'providers'>): Rule => ({ kind: 'core', providers: [], ...rule });
+export const coreRule = (rule: Omit<Rule, 'kind' | 'providers'>): Rule => ({
+  kind: 'core',
+  phase: 'load',
+  providers: [],
+  ...rule,
+});
 
 export const LOADER = 'https://github.com/hashicorp/terraform/blob/main/internal/states/statefile/version4.go';
 

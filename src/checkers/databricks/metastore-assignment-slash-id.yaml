@@ -5,6 +5,7 @@ types: [databricks_metastore_assignment]
 versions:
   - { introduced: 1.24.0 }
 effect: error
+phase: refresh
 when:
   - { attribute: id, matches: "^[0-9a-fA-F-]{36}/[0-9]+$" }
 message: The id is METASTORE/WORKSPACE, and the refresh expects WORKSPACE|METASTORE.

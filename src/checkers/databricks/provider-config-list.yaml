@@ -5,6 +5,7 @@ types: [databricks_library, databricks_quality_monitor, databricks_share]
 versions:
   - { introduced: 1.114.0, fixed: 1.114.1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: provider_config, is: list }

@@ -5,6 +5,7 @@ types: [docker_service]
 versions:
   - { introduced: 2.12.0, fixed: 2.12.1 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 1

@@ -6,6 +6,7 @@ versions:
   - { introduced: 2.12.0 }
 via: 2.11.0
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

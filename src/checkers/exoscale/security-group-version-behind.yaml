@@ -5,6 +5,7 @@ types: [exoscale_security_group]
 versions:
   - { introduced: 0.69.2 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

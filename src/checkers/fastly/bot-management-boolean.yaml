@@ -5,6 +5,7 @@ types: [fastly_service_vcl]
 versions:
   - { introduced: 9.0.0, fixed: 9.1.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: "product_enablement[*].bot_management", is: boolean }

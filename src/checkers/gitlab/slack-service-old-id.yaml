@@ -5,6 +5,7 @@ types: [gitlab_service_slack]
 versions:
   - { introduced: 3.9.0, fixed: 3.14.0 }
 effect: error
+phase: refresh
 certainty: likely
 ordinary: true
 when:

@@ -5,6 +5,7 @@ types: [google_storage_bucket]
 versions:
   - { introduced: 7.0.0, fixed: 7.0.1 }
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: { below: 4 }

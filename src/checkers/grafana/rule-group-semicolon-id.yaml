@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.0.0 }
 via: 2.19.4
 effect: error
+phase: refresh
 ordinary: true
 when:
   - { attribute: id, matches: "^([0-9]+:)?[^:;]+;" }

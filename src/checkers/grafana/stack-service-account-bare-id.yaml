@@ -5,6 +5,7 @@ types: [grafana_cloud_stack_service_account]
 versions:
   - { introduced: 2.14.0, fixed: 2.14.1, recommended: 2.14.2 }
 effect: error
+phase: refresh
 ordinary: true
 when:
   - { attribute: id, matches: "^[0-9]+$" }

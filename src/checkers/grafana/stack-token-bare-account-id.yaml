@@ -5,6 +5,7 @@ types: [grafana_cloud_stack_service_account_token]
 versions:
   - { introduced: 2.14.0, fixed: 2.14.2 }
 effect: error
+phase: refresh
 ordinary: true
 when:
   - { attribute: service_account_id, matches: "^[0-9]+$" }

@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.0.0 }
 via: 2.17.0
 effect: error
+phase: upgrade
 when:
   - schemaVersion: 1
   - { attribute: metadata, is: [absent, null, empty] }

@@ -5,6 +5,7 @@ types: [helm_release]
 versions:
   - { introduced: 3.0.0 }
 effect: error
+phase: upgrade
 when:
   - schemaVersion: 1
   - { attribute: metadata, is: object }

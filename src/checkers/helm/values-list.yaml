@@ -5,6 +5,7 @@ types: [helm_release]
 versions:
   - { introduced: 3.0.0, fixed: 3.0.1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 1

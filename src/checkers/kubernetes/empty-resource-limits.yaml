@@ -12,6 +12,7 @@ types:
 versions:
   - { introduced: 2.0.0, fixed: 2.0.1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

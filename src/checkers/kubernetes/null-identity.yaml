@@ -4,6 +4,7 @@ provider: hashicorp/kubernetes
 versions:
   - { introduced: 2.37.1, fixed: 3.2.1 }
 effect: error
+phase: refresh
 when:
   - { field: identity, is: all-null }
   - { attribute: manifest, is: absent } # kubernetes_manifest does not use the plugin SDK, which makes the check

@@ -5,6 +5,7 @@ types: [okta_user_schema, okta_user_base_schema]
 versions:
   - { introduced: 3.7.0, fixed: 3.7.1 }
 effect: error
+phase: refresh
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [proxmox_lxc]
 versions:
   - { introduced: 2.9.6 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

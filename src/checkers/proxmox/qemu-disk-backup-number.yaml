@@ -5,6 +5,7 @@ types: [proxmox_vm_qemu]
 versions:
   - { introduced: 2.9.13, through: 3.0.1-rc1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: "disk[*].backup", is: number }

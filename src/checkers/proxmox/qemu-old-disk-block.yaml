@@ -5,6 +5,7 @@ types: [proxmox_vm_qemu]
 versions:
   - { introduced: 3.0.1-rc4 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -5,6 +5,7 @@ types: [rancher2_cluster]
 versions:
   - { introduced: 1.25.0, fixed: 3.1.0 }
 effect: error
+phase: upgrade
 when:
   - schemaVersion: 1
   - { attribute: "rke_config[*].services[*].kube_api[*].admission_configuration", is: list }

@@ -5,6 +5,7 @@ types: [rancher2_cluster]
 versions:
   - { introduced: 1.24.2, fixed: 1.25.0 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - { attribute: "rke_config[*].services[*].kube_api[*].admission_configuration", is: object }

@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.1.0 }
 via: 3.0.2
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

@@ -6,6 +6,7 @@ versions:
   - { introduced: 3.5.0 }
 via: 3.4.3
 effect: error
+phase: upgrade
 certainty: likely
 ordinary: true
 when:

@@ -5,6 +5,7 @@ types: [random_password, random_string]
 versions:
   - { introduced: 3.3.0, fixed: 3.3.1, recommended: 3.4.3 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: { below: 2 }

@@ -5,6 +5,7 @@ types: [random_password]
 versions:
   - { introduced: 3.5.0, fixed: 3.5.1 }
 effect: error
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

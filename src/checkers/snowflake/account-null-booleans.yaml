@@ -5,6 +5,7 @@ types: [snowflake_account]
 versions:
   - { introduced: 0.100.0, fixed: 1.0.2 }
 effect: panic
+phase: upgrade
 when:
   - schemaVersion: 0
   - { attribute: (must_change_password|is_org_admin), is: [absent, null] }

@@ -6,6 +6,7 @@ versions:
   - { introduced: 2.0.0 }
 via: 1.2.3
 effect: panic
+phase: upgrade
 ordinary: true
 when:
   - schemaVersion: 0

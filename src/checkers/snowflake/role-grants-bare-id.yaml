@@ -5,6 +5,7 @@ types: [snowflake_role_grants]
 versions:
   - { introduced: 0.56.4, fixed: 0.60.0 }
 effect: error
+phase: refresh
 ordinary: true
 when:
   - { attribute: id, matches: "^[^|❄]+$" }

@@ -5,6 +5,7 @@ types: [snowflake_stage_grant]
 versions:
   - { introduced: 0.56.4, fixed: 0.62.0 }
 effect: error
+phase: refresh
 ordinary: true
 when:
   - { attribute: id, matches: '^[^|❄]*(\|[^|❄]*){3}$' }

@@ -5,6 +5,7 @@ types: [tls_private_key]
 versions:
   - { introduced: 4.0.0 }
 effect: error
+phase: upgrade
 when:
   - schemaVersion: 0
   - any:

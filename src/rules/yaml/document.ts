@@ -61,6 +61,7 @@ export interface PatchDocument {
 
 export interface RuleDocument extends Omit<RuleInfo, 'kind' | 'providers' | 'evidence'> {
   provider: string | string[];
+  terraformOnly?: boolean;
   certainty?: Certainty;
   when?: Condition[];
   patch?: PatchDocument;
