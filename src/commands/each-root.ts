@@ -53,12 +53,12 @@ async function inRoot<T>(root: Root, { repositories, access, work, failed, keepO
   };
   const results: T[] = [];
   try {
-    const { stores, close } = await openRoot(root, access);
+    const { stores, unit, close } = await openRoot(root, access);
     if (close) keepOpen?.(close);
     for (const store of stores) {
       try {
         const identity = identify(root, store, repositories);
-        results.push(await work({ root, store, identity, isOneOfSeveral: stores.length > 1 }));
+        results.push(await work({ root: { ...root, unit }, store, identity, isOneOfSeveral: stores.length > 1 }));
       } catch (error) {
         results.push(failure(error, store));
       }

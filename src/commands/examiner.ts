@@ -10,6 +10,7 @@ import { type EvidenceOptions, gatherEvidence, readSharedEvidence } from '../roo
 import type { Target } from '../roots/target';
 import type { State } from '../state/model';
 import { parseState } from '../state/parse';
+import { dataFolder } from '../terraform/root-layout';
 
 export interface ExaminerOptions extends EvidenceOptions, Partial<InstallOptions> {
   /** `SOURCE@VERSION` each, where the version may be `latest`, `6` or a constraint. Default: each root's lock file. */
@@ -67,14 +68,19 @@ export async function openExaminer(
       options.onRead?.(bytes?.length ?? 0);
       return parseState(bytes ?? NO_STATE, source);
     },
-    contextFor: async ({ root, store }) => ({
-      catalogue,
-      choices,
-      oldChoices,
-      store,
-      beforeBump: root.beforeBump,
-      ...(await gatherEvidence(root.folder, shared, store.file, root.files)),
-    }),
+    async contextFor({ root, store }) {
+      const { folder, files, unit } = root;
+      const gathered = await gatherEvidence(folder, shared, store.file, files);
+      const workingFolder = unit?.workingFolder ?? folder;
+      const data = dataFolder(workingFolder, options.env ?? process.env);
+      const evidence = { ...gathered.evidence, downloads: { workingFolder, data, unitModule: unit?.module } };
+      let { beforeBump } = root;
+      if (beforeBump && unit) {
+        const { withRenderedConstraints } = await import('../roots/rendered-bump');
+        beforeBump = await withRenderedConstraints(beforeBump, unit, evidence.lockFile);
+      }
+      return { catalogue, choices, oldChoices, store, beforeBump, ...gathered, evidence };
+    },
     async examine(state, context, isWanted = isChosen) {
       let examination = await diagnoseResolved(state, context, releases);
       for (const depth of depths) examination = await depth.deepen(examination, context, isWanted);

@@ -22,11 +22,11 @@ export async function withOneState<T>(options: OneStateOptions, work: (target: T
   const { target = '.', binary } = options;
   const [root] = await findRoots({ targets: [target], root: options.root, binary });
   if (!root) throw new DoctorError(`${target} is not a state file or a root module.`);
-  const { stores, close } = await openRoot(root, accessOf({ ...options, allWorkspaces: false }));
+  const { stores, unit, close } = await openRoot(root, accessOf({ ...options, allWorkspaces: false }));
   try {
     const [store] = stores;
     if (!store || stores.length > 1) throw new DoctorError(`${target} is not one state. Choose with --workspace.`);
-    return await work({ root, store, identity: identify(root, store, new Repositories()) });
+    return await work({ root: { ...root, unit }, store, identity: identify(root, store, new Repositories()) });
   } finally {
     close?.();
   }

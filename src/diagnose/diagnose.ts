@@ -72,7 +72,7 @@ export async function diagnose(state: State, context: ExaminationContext): Promi
 
   const versionOf = (provider: Provider) => judgedVersion(provider, choices, evidence)?.version;
   const drafts = runRules(rules, state, { ...evidence, configuration }, versionOf);
-  const findings = traceFindings(await withTriggerRisks(drafts, context.root, files));
+  const findings = traceFindings(await withTriggerRisks(drafts, context.root, files, evidence.downloads));
   return { state, findings: isPatchable(state) ? findings : findings.map(withoutPatch), providers };
 }
 

@@ -40,6 +40,16 @@ export interface Inventory {
   readonly list?: { readonly cluster: string; readonly names: readonly string[] };
 }
 
+/** Where a root's remote modules are, if they have been downloaded. */
+export interface Downloads {
+  /** Where Terraform runs. That is the root, except under Terragrunt. */
+  readonly workingFolder: string;
+  /** `.terraform`, or what `TF_DATA_DIR` names. */
+  readonly data: string;
+  /** The directory that a Terragrunt unit's `source` leads to. */
+  readonly unitModule?: string;
+}
+
 export interface Evidence {
   /** Undefined when the root has no lock file. */
   readonly lockFile: readonly LockedProvider[] | undefined;
@@ -54,4 +64,5 @@ export interface Evidence {
   readonly terraformVersion: Version | undefined;
   /** The path of an `errored.tfstate` left by a failed save. */
   readonly erroredState: string | undefined;
+  readonly downloads?: Downloads;
 }

@@ -1,5 +1,6 @@
 import type { Store, StoreOptions } from '../store/store';
 import type { Environment } from '../support/environment';
+import type { UnitLayout } from './root';
 import type { WorkspaceOptions } from './workspaces';
 
 export interface AccessOptions extends StoreOptions, WorkspaceOptions {
@@ -22,5 +23,6 @@ export interface AccessOptions extends StoreOptions, WorkspaceOptions {
 
 export interface OpenRoot {
   readonly stores: readonly Store[];
+  readonly unit?: UnitLayout;
   close?(): void;
 }

@@ -108,7 +108,7 @@ function resolution(provider: Provider, side: Side): string {
   return known && !isOutgrown(provider, side) ? known.version.text : `(${constraintsOn(provider, requirements)})`;
 }
 
-function isOutgrown(provider: Provider, { lockFile, requirements }: Side): boolean {
+export function isOutgrown(provider: Provider, { lockFile, requirements }: Side): boolean {
   const locked = lockedEntry(lockFile, provider);
   return locked !== undefined && satisfies(locked.version, constraintsOn(provider, requirements)) === false;
 }

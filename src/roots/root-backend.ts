@@ -10,6 +10,7 @@ import type { Environment } from '../support/environment';
 import type { JsonObject } from '../support/json';
 import { dataFolder, type InitialisedBackend, initialisedBackend } from '../terraform/root-layout';
 import type { AccessOptions } from './access';
+import type { UnitLayout } from './root';
 
 export interface RootBackend {
   readonly root: string;
@@ -27,6 +28,7 @@ export interface RootBackend {
   /** What a new `init` needs as `-backend-config`: arguments as they were given, after any settings from Terragrunt. */
   readonly backendConfig: readonly string[];
   readonly terragruntSettings?: JsonObject;
+  readonly unit?: UnitLayout;
   readonly binary: string | undefined;
   readonly env: Environment;
 }

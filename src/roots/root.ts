@@ -1,4 +1,5 @@
 import type { ConfigurationFiles } from '../evidence/configuration/model';
+import type { Source } from '../evidence/configuration/sources';
 import type { LockedProvider, PinnedProvider } from '../evidence/evidence';
 
 import type { Provider } from '../terraform/provider-address';
@@ -15,6 +16,17 @@ export interface Root {
   readonly files: ConfigurationFiles;
   /** Set if the root was picked because a branch has bumped it. */
   readonly beforeBump?: BeforeBump;
+  /** Set for a Terragrunt unit, once it has been opened. */
+  readonly unit?: UnitLayout;
+}
+
+/** What only Terragrunt can tell about a unit. */
+export interface UnitLayout {
+  /** The configuration files that Terraform would see, with the generated ones. */
+  readonly sources: readonly Source[];
+  /** The module's directory. Undefined if it is remote, and has not been downloaded. */
+  readonly module: string | undefined;
+  readonly workingFolder: string;
 }
 
 /** The root at the base revision. */

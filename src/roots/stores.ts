@@ -25,7 +25,7 @@ export async function openRoot(root: Root, options: AccessOptions): Promise<Open
   const backend = await findBackend(root, options);
   const { picked, storeOf, close } = await openBackend(backend, options);
   const stores = await storesOfWorkspaces(picked, storeOf);
-  return { stores: stores.map((store) => besideErroredState(store, backend)), close };
+  return { stores: stores.map((store) => besideErroredState(store, backend)), unit: backend.unit, close };
 }
 
 async function openBackend(backend: RootBackend, options: AccessOptions): Promise<OpenBackend> {

@@ -43,23 +43,35 @@ test.each([
   expect(fix.risk?.includes('terraform_data.user') ?? false).toBe(safety === 'unsafe');
 });
 
-const MANIFEST = JSON.stringify({
-  Modules: [{ Key: 'm', Source: 'example.test/a/b/aws', Dir: '.terraform/modules/m' }],
+const downloaded = (data, text) => ({
+  [`${data}/modules/modules.json`]: JSON.stringify({
+    Modules: [{ Key: 'm', Source: 'example.test/a/b/aws', Dir: `${data}/modules/m` }],
+  }),
+  [`${data}/modules/m/main.tf`]: text,
 });
+const CALL = { 'main.tf': 'module "m" {\n  source = "example.test/a/b/aws"\n}\n' };
+const unit = (source) => ({ 'terragrunt.hcl': `terraform {\n  source = "${source}"\n}\n` });
+const WATCHER = watcher('aws_flow_log.main');
+const [SEEN, UNSEEN] = ['terraform_data.user', 'has not been downloaded'];
 
 test.each([
-  ['a downloaded module', 'module.m', '.terraform/modules/m', { '.terraform/modules/modules.json': MANIFEST }],
-  ["a Terragrunt unit's source", undefined, 'app', { 'terragrunt.hcl': 'terraform {\n  source = "./app"\n}\n' }],
-])('a replace_triggered_by in %s counts too', async (_, module, where, files) => {
+  ['a downloaded module with a trigger', 'module.m', { ...CALL, ...downloaded('.terraform', WATCHER) }, SEEN],
+  ['a downloaded module without one', 'module.m', { ...CALL, ...downloaded('.terraform', '') }, undefined],
+  ['a module under TF_DATA_DIR', 'module.m', { ...CALL, ...downloaded('data', WATCHER) }, SEEN, 'data'],
+  ['a module that is not downloaded', 'module.m["a"]', CALL, UNSEEN],
+  ['a child of such a module', 'module.m.module.inner', CALL, UNSEEN],
+  ['the caller of such a module', undefined, CALL, undefined],
+  ['a module of a state with no configuration', 'module.m', {}, undefined],
+  ["a unit's local source", undefined, { ...unit('./app'), 'app/main.tf': WATCHER }, SEEN],
+  ["a unit's remote source", undefined, unit('git::https://example.test/app.git'), UNSEEN],
+])('the safety of a patch in %s', async (_, module, files, risk, TF_DATA_DIR = undefined) => {
   const state = JSON.parse(fixture('aws/flow-log-null-group/broken.tfstate'));
   for (const resource of state.resources) resource.module = module;
-  const root = folder({
-    ...files,
-    'a.tfstate': JSON.stringify(state),
-    [`${where}/main.tf`]: watcher('aws_flow_log.main'),
-  });
-  const { targets } = await check({ targets: [`${root}/a.tfstate`], providers: ['aws@6.46.0'] });
-  expect(targets[0].findings.find(({ fix }) => fix).fix.safety).toBe('unsafe');
+  const root = folder({ ...files, 'a.tfstate': JSON.stringify(state) });
+  const { targets } = await check({ targets: [`${root}/a.tfstate`], providers: ['aws@6.46.0'], env: { TF_DATA_DIR } });
+  expect(targets[0].findings.find(({ fix }) => fix).fix).toMatchObject(
+    risk ? { safety: 'unsafe', risk: expect.stringContaining(risk) } : { safety: 'safe' },
+  );
 });
 
 test('a patch whose risk says to merge the bump first is timed after it', () => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { backendOfUnit } from '../../src/roots/terragrunt/backend';
@@ -7,7 +7,7 @@ import { awsStandIn, signerOf } from '../support/aws-stand-in';
 import { httpBackend } from '../support/backends';
 import { install, offlineEnv } from '../support/binaries';
 import { ENV, exec, folder, reportOf, tfdoctor } from '../support/cli';
-import { CANARY, isBroken, KUBECTL, secret, stateText } from '../support/states';
+import { CANARY, isBroken, KUBECTL, lockFile, secret, stateText } from '../support/states';
 
 const STATE = stateText([secret()]);
 const INCLUDE = 'include "root" { path = find_in_parent_folders("root.hcl") }\n';
@@ -50,6 +50,43 @@ describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
     return { name, settings: server.settings(name), now: () => server.states.get(`/${name}`) };
   };
   const checkApp = (top, more = {}) => reportOf(['check', 'app', ...KUBECTL], { cwd: top, env: { ...env, ...more } });
+
+  test('a constraint that is built from a local does not pass without its lock file', async () => {
+    const top = folder({
+      'versions.json': '{ "kubectl": "2.1.3" }',
+      'app/.terraform.lock.hcl': lockFile({ 'alekc/kubectl': '2.1.3' }),
+      'app/terragrunt.hcl': `${remoteState('http', stored().settings)}
+        locals { versions = jsondecode(file(find_in_parent_folders("versions.json"))) }
+        generate "versions" {
+          path = "versions.tf"
+          if_exists = "overwrite"
+          contents = <<END
+            terraform {
+              required_providers {
+                kubectl = { source = "alekc/kubectl", version = "\${local.versions.kubectl}" }
+              }
+            }
+          END
+        }`,
+    });
+    const git = (...args) =>
+      exec('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd: top });
+    for (const args of [
+      ['init', '-b', 'main'],
+      ['add', '-A'],
+      ['commit', '-m', 'base'],
+    ])
+      await git(...args);
+    const moveTo = (kubectl) => {
+      writeFileSync(join(top, 'versions.json'), JSON.stringify({ kubectl }));
+      return reportOf(['check', '--changed-since', 'main'], { cwd: top, env });
+    };
+    expect(await moveTo('2.0.4')).toMatchObject({
+      code: 1,
+      target: { error: expect.stringContaining('init -upgrade') },
+    });
+    expect(await moveTo('>= 2.1')).toMatchObject({ code: 0, target: { root: 'app' } });
+  });
 
   test('a unit with a dependency is checked and repaired on a fresh clone, and no file changes', async () => {
     const { settings, now } = stored();

@@ -61,10 +61,12 @@ export async function backendOfUnit(root: string, options: AccessOptions): Promi
   }
   // A key provider may need the role too.
   const needsRole = (configured.type === 's3' && !settings.access_key) || isEncrypted({ configured, env });
+  const workingFolder = workingFolderOf(unit, configured.type === 'local' ? settings : undefined, env);
   return {
     ...given,
     root,
-    workingFolder: workingFolderOf(unit, configured.type === 'local' ? settings : undefined, env),
+    workingFolder,
+    unit: { sources, module, workingFolder },
     type: configured.type,
     settings,
     terragruntSettings: fromUnit,
