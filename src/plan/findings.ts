@@ -28,7 +28,6 @@ export function withPlanFindings(
   const expected = groupBy(findings, ({ finding }) => withoutKeys(finding.address));
   const confirmed = new Map<TracedFinding, Partial<Finding>>();
   const added: TracedFinding[] = [];
-  const lines = new Map<TracedFinding, Failure['location']>();
 
   const expectedAt = (address: string, isOfBlock = false): TracedFinding[] =>
     (expected.get(withoutKeys(address)) ?? []).filter(
@@ -63,8 +62,11 @@ export function withPlanFindings(
     // An invalid block is invalid for all its instances.
     const isOfBlock = failure.kind === 'invalid';
     const same = expectedAt(failure.address, isOfBlock).filter((traced) => isSameFailure(traced, failure));
-    for (const traced of same) confirmed.set(traced, { severity: 'error', providerOutput });
-    if (isOfBlock) for (const traced of same) lines.set(traced, failure.location);
+    const line = isOfBlock && failure.location && `at ${failure.location.file}:${failure.location.line}`;
+    for (const traced of same) {
+      const detail = sentences(traced.finding.detail, line, line && failure.detail) || undefined;
+      confirmed.set(traced, { severity: 'error', providerOutput, ...(line && { detail }), ...confirmed.get(traced) });
+    }
     if (same.length === 0) add(PLAN_RULES[failure.kind], failure, { ...failureWording(failure), providerOutput });
   }
   const knockOns = knockOnsByCause(changes, instances);
@@ -86,8 +88,7 @@ export function withPlanFindings(
 
   const updated = findings.map((traced) => {
     const news = confirmed.get(traced);
-    const draft = { ...traced.draft, location: traced.draft.location ?? lines.get(traced) };
-    return news ? { ...traced, draft, finding: { ...traced.finding, ...news, confirmed: true } } : traced;
+    return news ? { ...traced, finding: { ...traced.finding, ...news, confirmed: true } } : traced;
   });
   return [...updated, ...added];
 }

@@ -34,7 +34,10 @@ test("a provider's warning does not pass as Terraform's", async () => {
 test("an invalid block confirms its instances' rule, and is not reported beside it", () => {
   const rule = { kind: 'provider', signatures: [['does not support']] };
   const findings = [0, 1].map((key) => ({ rule, draft: {}, finding: { address: `a.b[${key}]`, path: [] } }));
-  const failures = [{ kind: 'invalid', address: 'a.b', path: [], output: 'It does not support "a".' }];
+  const location = { file: 'main.tf', line: 4 };
+  const failures = [{ kind: 'invalid', location, address: 'a.b', path: [], output: 'It does not support "a".' }];
   const result = withPlanFindings({ state, findings, providers: [] }, { changes: [], failures });
-  expect(result.map(({ finding }) => finding.confirmed)).toEqual([true, true]);
+  expect(result.map(({ finding }) => finding)).toMatchObject(
+    Array(2).fill({ confirmed: true, detail: 'at main.tf:4' }),
+  );
 });
