@@ -1,5 +1,7 @@
 // What one plan showed, whether it was a forecast or a real one. Nothing here holds a stored or configured value.
+import type { NotPlanned } from '../diagnose/report';
 import type { Location } from '../evidence/location';
+import { groupBy, unique } from '../support/collections';
 import type { Path } from '../support/json';
 import type { Provider } from '../terraform/provider-address';
 
@@ -63,3 +65,9 @@ export interface PlanOutcome {
 /** `module.a["x"].aws_vpc.main[0]` gives `module.a.aws_vpc.main`. */
 export const withoutKeys = (address: string): string =>
   address.includes('provider["') ? address : address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
+
+export const byReason = (skipped: readonly Skipped[]): NotPlanned[] =>
+  [...groupBy(skipped, ({ reason }) => reason).values()].map((group) => {
+    const [{ reason, remedy }] = group;
+    return { reason, remedy, addresses: unique(group.map(({ address }) => address).filter(Boolean)).sort() };
+  });

@@ -12,12 +12,12 @@ import { count, sentences } from '../../support/words';
 import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
 import { dataFolder } from '../../terraform/root-layout';
 import { installedModules, providersNeeded, wordsUsed } from '../modules';
-import type { PlanOutcome } from '../outcome';
+import { byReason, type PlanOutcome } from '../outcome';
 import { Places } from '../places';
 import { followUp } from './follow-up';
 import type { LivePlanOptions } from './options';
 import { type PlanSetting, planOnce } from './plan-once';
-import { liveFindings, notPlannedIn } from './results';
+import { liveFindings } from './results';
 import { atPlanSite, type PlanSite } from './site';
 
 const SIDE_EFFECTS =
@@ -83,7 +83,7 @@ export class Planner implements Depth {
         error,
         findings: followed?.findings ?? findings,
         planned: { instances: outcome.planned.size, by: 'plan' },
-        notPlanned: notPlannedIn(outcome),
+        notPlanned: byReason(outcome.skipped ?? []),
         notices: [...(examination.notices ?? []), sentences(SIDE_EFFECTS, restarted), ...(followed?.notices ?? [])],
       };
     } finally {

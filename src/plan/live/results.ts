@@ -1,8 +1,7 @@
 // From the one or two real plans to what the examination says.
 import type { Examination } from '../../diagnose/diagnose';
-import type { Finding, NotPlanned } from '../../diagnose/report';
+import type { Finding } from '../../diagnose/report';
 import type { TracedFinding } from '../../diagnose/traced-finding';
-import { groupBy, unique } from '../../support/collections';
 import { sentences } from '../../support/words';
 import { compare } from '../compare';
 import { withPlanFindings } from '../findings';
@@ -54,10 +53,3 @@ function reworded(traced: TracedFinding, isCompared: boolean): TracedFinding {
   const isLoss = rule === PLAN_RULES.replace || rule === PLAN_RULES.destroy;
   return isLoss && !isCompared ? withWords({ severity: 'info', advice: NOT_COMPARED }) : traced;
 }
-
-export const notPlannedIn = ({ skipped = [] }: PlanOutcome): NotPlanned[] =>
-  [...groupBy(skipped, ({ reason }) => reason).values()].map((group) => ({
-    reason: group[0].reason,
-    remedy: group[0].remedy,
-    addresses: unique(group.map(({ address }) => address).filter(Boolean)),
-  }));

@@ -1,9 +1,8 @@
 // Lists all that a forecast left out, with the reasons. A plan that fails at both versions must not pass as unchanged.
 import type { NotPlanned } from '../../diagnose/report';
 import type { State } from '../../state/model';
-import { groupBy, unique } from '../../support/collections';
 import { listOf } from '../../support/words';
-import { type Excuse, type Failure, type Skipped, withoutKeys } from '../outcome';
+import { byReason, type Excuse, type Failure, type Skipped, withoutKeys } from '../outcome';
 import { EXCUSES } from './excuses';
 import type { OfflineOutcome } from './offline-plan';
 
@@ -49,11 +48,7 @@ export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }:
       .filter((address) => !reached.has(address) && !named.has(address) && !named.has(withoutKeys(address)));
     skipped.push(...unreached.map((address) => ({ address, ...EXCUSES.unreached })));
   }
-  const groups = [...groupBy(skipped, ({ reason }) => reason).values()].map((group) => {
-    const [{ reason, remedy }] = group;
-    return { reason, remedy, addresses: unique(group.map(({ address }) => address).filter(Boolean)).sort() };
-  });
-  return [...whole.map(wholeRoot), ...groups];
+  return [...whole.map(wholeRoot), ...byReason(skipped)];
 }
 
 function failedAnyway({ address, title, location }: Failure): Skipped {
