@@ -1,8 +1,10 @@
 import type { Report, TargetReport } from '../diagnose/report';
 import { parseChoice } from '../evidence/provider-versions';
 import { failedTarget } from '../report/target-report';
+import type { Target } from '../roots/target';
 import { closeAll } from '../support/cleanup';
-import { DoctorError } from '../support/errors';
+import { unique } from '../support/collections';
+import { DoctorError, describeError } from '../support/errors';
 import { conclude, DEPTH_RULES, isNamedBy } from './conclude';
 import { openDepths } from './depths';
 import { eachRoot } from './each-root';
@@ -44,6 +46,9 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
     const choices = [...examiner.choices, ...(options.via ?? []).map(parseChoice)];
     // A mistyped provider means that the states were judged at the wrong version, so writes wait until each is met.
     let unmet = choices;
+    const planFor = (target: Target): Promise<PlannedTarget> =>
+      planTarget(target, examiner, scope, options, isUnattended);
+    const writesAtOnce = isUnattended && !options.writeTo;
     const planned = await eachRoot<PlannedTarget>({
       roots: scope.roots,
       repositories: scope.repositories,
@@ -53,9 +58,13 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
       keepOpen: (close) => closers.push(close),
       failed: (identity, error) => ({ report: failedTarget(identity, error) }),
       async work(target) {
-        const { report, write, abandon } = await planTarget(target, examiner, scope, options, isUnattended);
+        const { report, write, abandon } = await planFor(target);
         unmet = unmet.filter((choice) => !isNamedBy(choice, report));
-        if (write && isUnattended && !options.writeTo && unmet.length === 0) return { report: await write() };
+        if (write && writesAtOnce && unmet.length === 0) return { report: await write() };
+        if (write && writesAtOnce && scope.roots.length > 1 && !options.decide) {
+          abandon?.();
+          return postponed(target, report, planFor);
+        }
         if (abandon) closers.push(abandon);
         return { report, write };
       },
@@ -71,6 +80,25 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
     throw error;
   }
 }
+
+/** Works the repair out again when it may be written, so that a fleet's states do not all wait in memory. */
+const postponed = (
+  target: Target,
+  report: TargetReport,
+  planFor: (target: Target) => Promise<PlannedTarget>,
+): PlannedTarget => ({
+  report,
+  async write() {
+    try {
+      const again = await planFor(target);
+      const result = (await again.write?.()) ?? again.report;
+      again.abandon?.();
+      return { ...result, notices: unique([...(report.notices ?? []), ...(result.notices ?? [])]) };
+    } catch (error) {
+      return { ...report, patched: undefined, error: describeError(error) };
+    }
+  },
+});
 
 async function checkRuleIds({ catalogue }: Examiner, only: readonly string[] = []): Promise<void> {
   const known = only.length > 0 ? [...(await catalogue.all()), ...DEPTH_RULES] : [];
