@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changedAttributes } from '../../src/plan/attributes';
+import { changedAttributes, differsOnlyInBlanks } from '../../src/plan/attributes';
 import { compare } from '../../src/plan/compare';
 import { withPlanFindings } from '../../src/plan/findings';
 import { fillIn } from '../../src/plan/offline/fill-in';
@@ -64,6 +64,21 @@ test('what merely becomes unknown is not named as the cause, unless the configur
     );
   expect(changed('b', null)).toEqual({ attributes: ['sku'], forcing: ['sku'], isKnockOn: false });
   expect(changed(UNKNOWN, UNKNOWN)).toEqual({ attributes: ['sku'], forcing: ['sku'], isKnockOn: true });
+});
+
+test('a null that becomes empty is named only if nothing else changes', () => {
+  const members = membersOf({ metadata: { type: ['list', 'dynamic'] }, limit: { type: 'number' } });
+  const prior = { metadata: [{ name: 'a', labels: null }], limit: 0 };
+  const named = (limit) => {
+    const planned = { metadata: [{ name: 'a', labels: {} }], limit };
+    return changedAttributes(members, { prior, planned, config: planned }, []).attributes;
+  };
+  expect([named(6), named(0)]).toEqual([['limit'], ['metadata']]);
+});
+
+test('null, empty and unknown are all blank, but zero and false are values', () => {
+  for (const blank of ['', [], {}, UNKNOWN]) expect(differsOnlyInBlanks({ a: null }, { a: blank })).toBe(true);
+  for (const value of [0, false, 'a', ['']]) expect(differsOnlyInBlanks({ a: value }, { a: UNKNOWN })).toBe(false);
 });
 
 test('only new attributes are filled in, also inside the elements of a set', () => {

@@ -18,3 +18,29 @@ test('a provider whose refresh is really run is configured first', async () => {
   const { target } = await forecastOf('time', '0.7.2', '0.14.0', rotating);
   expect(target).toMatchObject({ verdict: 'clear', findings: [], coverage: { planned: 1 } });
 });
+
+test.runIf(process.env.ALL_PROVIDERS)('a null that the new version computes is only a note', async () => {
+  // aws 5 stores null for the empty secondary_allocation_ids. aws 6 plans it as unknown, unless it has refreshed.
+  const attributes = {
+    id: 'nat-1',
+    subnet_id: 'subnet-1',
+    connectivity_type: 'private',
+    secondary_allocation_ids: null,
+    secondary_private_ip_address_count: 0,
+    secondary_private_ip_addresses: [],
+    tags_all: {},
+  };
+  const provider = 'provider["registry.terraform.io/hashicorp/aws"]';
+  const instances = [{ schema_version: 0, attributes }];
+  const resources = [{ mode: 'managed', type: 'aws_nat_gateway', name: 'a', provider, instances }];
+  const cwd = folder({
+    'main.tf': 'resource "aws_nat_gateway" "a" {\n  subnet_id = "subnet-1"\n  connectivity_type = "private"\n}\n',
+    'terraform.tfstate': JSON.stringify({ version: 4, terraform_version: '1.5.7', serial: 1, lineage: 'a', resources }),
+  });
+  const env = offlineEnv('hashicorp/aws@5.32.0', 'hashicorp/aws@6.22.0');
+  const { target } = await reportOf(['check', '--forecast', '--from=aws@5.32.0', '--provider=aws@6.22.0'], {
+    cwd,
+    env,
+  });
+  expect(target).toMatchObject({ verdict: 'clear', coverage: { planned: 1 } });
+});

@@ -2,7 +2,7 @@
 import type { Replies } from '../../provider/messages';
 import type { ResourceSchema } from '../../provider/schema';
 import { decodeValue, encodeValue, isSameValue, type ValueObject } from '../../provider/values';
-import { type ChangedAttributes, changedAttributes } from '../attributes';
+import { type ChangedAttributes, changedAttributes, differsOnlyInBlanks, holdsUnknown } from '../attributes';
 import type { Call } from '../proxy/proxy';
 import { isNull, unchanged } from '../proxy/stand-ins';
 import { EXCUSES } from './excuses';
@@ -12,7 +12,7 @@ import { type Attempt, attemptCall, noteFailure, type OfflineProvider } from './
 type Reply = Replies['PlanResourceChange'];
 
 const MAY_BE_ERASED =
-  'The state lacks this attribute. The refresh of a real plan usually fills it in, and then nothing changes.';
+  'The state has no value for this attribute. The refresh of a real plan usually fills it in, and then nothing changes.';
 
 /** `unreadable` holds the type and id of each object whose upgrade failed. Planning those would show only nonsense. */
 export async function planChange(
@@ -50,17 +50,20 @@ export async function planChange(
 
   const newAttributes = stored.newAttributes(request.type, members);
   const filled = fillIn(prior, planned, members, newAttributes);
-  if (isSameValue(filled, prior, type)) return asFirm(first.reply, changed);
-  const planAgain = (): Promise<Attempt<'PlanResourceChange'>> => {
+  const planAgain = async (): Promise<Attempt<'PlanResourceChange'>> => {
+    if (isSameValue(filled, prior, type)) return first;
     const proposed = fillIn(decode(request.proposed), planned, members, newAttributes);
     const again = { ...request, prior: encodeValue(filled, type), proposed: encodeValue(proposed, type) };
     return attemptCall(offline, call, again);
   };
   // Where nothing but the new attributes changed, there is nothing left to ask.
   const reply = isSameValue(filled, planned, type) ? undefined : (await planAgain()).reply;
-  const firm =
-    reply &&
-    changedAttributes(members, { prior: filled, planned: decode(reply.planned), config }, reply.requiresReplace);
+  const replanned = reply && decode(reply.planned);
+  const left =
+    replanned && changedAttributes(members, { prior: filled, planned: replanned, config }, reply.requiresReplace);
+  // An apply stores null for an empty list, which a version that computes it plans as unknown. A refresh settles that.
+  const isBlank = left?.forcing.length === 0 && !holdsUnknown(config) && differsOnlyInBlanks(filled, replanned, type);
+  const firm = isBlank ? undefined : left;
 
   const mayReplace = changed.forcing.length > 0 && !firm?.forcing.length;
   const attributes = changed.attributes.filter((name) => !firm?.attributes.includes(name));
