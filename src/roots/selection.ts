@@ -66,10 +66,7 @@ export async function selectRoots(
     );
   const roots = shard ? picked.filter((_, at) => at % shard.count === shard.index - 1) : picked;
   const paths = new Set(roots.map(({ path }) => path));
-  const passedOver = found.filter(({ path }) => !paths.has(path));
-  const hasNoBump = changedSince !== undefined && picked.length === 0;
-  const notices = hasNoBump ? [`No root that was found has a provider bump since ${changedSince}.`] : [];
-  return { roots, shard, excluded, notices, passedOver, tops };
+  return { roots, shard, excluded, passedOver: found.filter(({ path }) => !paths.has(path)), tops };
 }
 
 /** The command line comes last, so that it can overrule the config file. */

@@ -67,10 +67,7 @@ describe('--changed-since', () => {
   test('a clean result is one line, and so is no change at all', async () => {
     const { cwd, commit } = await repository(rootFiles('eu'));
     const run = () => tfdoctor(['check', '--changed-since', 'main'], { cwd });
-    expect(await run()).toMatchObject({
-      code: 0,
-      stdout: expect.stringMatching(/^No root that was found has a provider bump since .*\n\nNo root to examine\.\n$/),
-    });
+    expect(await run()).toMatchObject({ code: 0, stdout: 'No root to examine.\n' });
     await commit(locked('eu', '2.1.3'));
     expect(await run()).toMatchObject({ code: 0, stdout: expect.stringMatching(/^No known faults.*\n$/) });
   });
