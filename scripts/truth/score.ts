@@ -12,10 +12,15 @@ const CHANGES = ['plan/update', 'plan/replace', 'plan/destroy'];
 
 const isFirm = ({ severity }: Finding): boolean => severity !== 'info';
 
-function foresees({ rule, address, location, severity }: Finding, problem: Problem): boolean {
+/** A line in a downloaded module is named in the detail, since the location is then the module's call. */
+const lineOf = ({ detail = '', location }: Finding): string | undefined =>
+  /([^\s/(]+:\d+) in the module /.exec(detail)?.[1] ?? (location && `${basename(location.file)}:${location.line}`);
+
+function foresees(finding: Finding, problem: Problem): boolean {
+  const { rule, address, severity } = finding;
   const isSamePlace = problem.address
     ? [problem.address, withoutKeys(problem.address)].includes(address)
-    : location && problem.line === `${basename(location.file)}:${location.line}`;
+    : problem.line === lineOf(finding);
   if (!isSamePlace || rule === 'plan/deprecated') return false;
   if (CHANGES.includes(rule)) return rule === `plan/${problem.kind}`;
   return (severity === 'error') === (problem.kind === 'error');
