@@ -1,12 +1,15 @@
-// V8's defaults suit a server. Flags are the whole process's, so the library sets none.
+// Tunes V8, whose defaults suit a long-running server. Flags affect the whole process, so only the command sets them.
 
 /** Below this, loading node:v8 costs more than it saves. */
 const LARGE_BYTES = 2e6;
 
-/** A run is over before heavy inlining pays for its compiling. Less of it saves a sixth of the CPU time at 10 MB. */
+/** A run ends too soon to gain from heavy inlining. Limiting it saves a sixth of the CPU time at 10 MB. */
 const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usual: 920 };
 
-/** What is made of a state lives on, so a large young generation is wasted. This saves an eighth of the memory at 100 MB. */
+/**
+ * Objects parsed from a state live long, so a large young generation is wasted. This saves an eighth of the memory at
+ * 100 MB.
+ */
 const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
 
 function setFlags(to: 'tuned' | 'usual', flags = [INLINING, GROWTH]): void {

@@ -35,7 +35,7 @@ export const fix = async (options: FixOptions = {}): Promise<Report> => (await p
 
 async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixPlan> {
   const access = accessOf(options);
-  // A baseline is a list of what is still to be repaired.
+  // Ignore the baseline, because its findings are still to be repaired.
   const scope = await openScope({ ...options, baseline: false, writeBaseline: undefined }, access.env);
   const depths = [...(await openDepths(options, access.env)), new RollbackDepth(options, access.env)];
   const examiner = await openExaminer(options, scope.policy.config?.rules ?? [], depths);
@@ -44,7 +44,8 @@ async function planAll(options: FixOptions, isUnattended: boolean): Promise<FixP
   try {
     await checkRuleIds(examiner, options.only);
     const choices = [...examiner.choices, ...(options.via ?? []).map(parseChoice)];
-    // A mistyped provider means that the states were judged at the wrong version, so writes wait until each is met.
+    // A mistyped provider would leave the states judged at the wrong version. So writes wait until some root uses each
+    // one.
     let unmet = choices;
     const planFor = (target: Target): Promise<PlannedTarget> =>
       planTarget(target, examiner, scope, options, isUnattended);

@@ -13,7 +13,7 @@ export interface TracedFinding {
   readonly draft: FindingDraft;
   readonly subject: Subject | undefined;
   readonly provider: Provider | undefined;
-  /** The affected versions that are not yet behind us. */
+  /** The affected ranges that the judged version is in, or has yet to reach. */
   readonly ranges: readonly VersionRange[];
   readonly patch: Patch | undefined;
   /** The real provider failed on this instance. */

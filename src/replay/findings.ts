@@ -102,7 +102,7 @@ function findingOf(
   path: Path,
   { provider, ranges }: Replayed,
   patch: Patch | undefined,
-  particulars: Pick<Finding, 'severity' | 'message' | 'detail' | 'providerOutput'>,
+  details: Pick<Finding, 'severity' | 'message' | 'detail' | 'providerOutput'>,
 ): TracedFinding {
   const { address, deposed } = subject;
   const finding = {
@@ -111,7 +111,7 @@ function findingOf(
     address,
     deposed,
     path,
-    ...particulars,
+    ...details,
     advice: rule.advice,
     fix: fixOf(patch),
   };

@@ -83,7 +83,7 @@ export function subjectOf({ address, deposed, kind }: Finding): string {
 }
 
 /** "yaml_body: stringData is null" */
-export function particularsOf({ path, detail, confirmed, kind, location }: Finding): string {
+export function detailsOf({ path, detail, confirmed, kind, location }: Finding): string {
   const line =
     kind === 'plan' && location && !location.file.endsWith(LOCK_FILE) && `at ${location.file}:${location.line}`;
   return oneLine(
@@ -100,7 +100,7 @@ export function locationOf({ target, finding }: TargetFinding): Location {
 
 /** All that there is to say of one finding, for formats that have one text for each. */
 export function describe({ target, finding }: TargetFinding): string {
-  const particulars = particularsOf(finding);
-  const where = `${subjectOf(finding)} in ${oneLine(target.source)}${particulars && ` (${particulars})`}`;
+  const details = detailsOf(finding);
+  const where = `${subjectOf(finding)} in ${oneLine(target.source)}${details && ` (${details})`}`;
   return `${where}: ${oneLine(`${finding.title}. ${finding.message} ${finding.advice}`)}`;
 }

@@ -3,12 +3,12 @@ import type { Report } from '../diagnose/report';
 import { groupBy } from '../support/collections';
 import { count, listOf } from '../support/words';
 import {
+  detailsOf,
   type FindingGroup,
   findingsOf,
   groupFindings,
   LABELS,
   omissionsOf,
-  particularsOf,
   snippetsOf,
   subjectOf,
   type TargetFinding,
@@ -132,6 +132,6 @@ function findingSection(
 }
 
 function item({ target, finding }: TargetFinding, withRoot: boolean): string {
-  const particulars = particularsOf(finding);
-  return `${codeSpan(subjectOf(finding))}${withRoot ? ` in ${codeSpan(nameOf(target))}` : ''}${particulars && `: ${codeSpan(particulars)}`}`;
+  const details = detailsOf(finding);
+  return `${codeSpan(subjectOf(finding))}${withRoot ? ` in ${codeSpan(nameOf(target))}` : ''}${details && `: ${codeSpan(details)}`}`;
 }

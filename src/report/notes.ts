@@ -4,7 +4,7 @@ import { PLAN_RULES } from '../plan/rules';
 import { type Group, groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { count, sentences } from '../support/words';
-import { particularsOf, subjectOf, type TargetFinding } from './groups';
+import { detailsOf, subjectOf, type TargetFinding } from './groups';
 import { nameOf } from './target-name';
 
 export interface NoteLine {
@@ -47,7 +47,7 @@ function lineOf(members: Group<TargetFinding>, isFleet: boolean): NoteLine {
     };
   }
   const isSingle = members.length === 1 || first.kind === 'plan';
-  const particulars = isSingle && particularsOf(first);
+  const details = isSingle && detailsOf(first);
   const what = isSingle ? subjectOf(first) : count(members.length, 'finding');
-  return { first, about: sentences(what, where, particulars && `(${particulars})`) };
+  return { first, about: sentences(what, where, details && `(${details})`) };
 }

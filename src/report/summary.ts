@@ -188,7 +188,7 @@ function describeReplay(providers: readonly ProviderCoverage[]): string | undefi
   });
   const isCut = providers.every(({ replay }) => !replay || replay.networkCut);
   return sentences(
-    `Replayed ${listOf(counts, 8)}, ${isCut ? 'with the network cut off' : 'with dead proxies; the network could not be cut off'}.`,
+    `Replayed ${listOf(counts, 8)}, ${isCut ? 'with the network cut off' : 'with blocked proxies only, because the network could not be cut off'}.`,
     others !== undefined && others.length > 0 && `Not replayed: ${listOf(others.map(([provider]) => provider))}.`,
   );
 }

@@ -3,7 +3,7 @@ import type { TargetIdentity } from '../roots/target';
 import { groupBy, unique } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { sentences } from '../support/words';
-import { type FindingGroup, LABELS, particularsOf, snippetsOf, subjectOf, type TargetFinding } from './groups';
+import { detailsOf, type FindingGroup, LABELS, snippetsOf, subjectOf, type TargetFinding } from './groups';
 import { type NoteLine, noteLinesOf } from './notes';
 import { nameOf } from './target-name';
 import { capped, indented, type Look, type Style, wrap } from './terminal';
@@ -22,11 +22,11 @@ export function addressLine(
   withRoot: boolean,
   { paint }: Look,
 ): string {
-  const particulars = particularsOf(finding);
+  const details = detailsOf(finding);
   const root = withRoot ? `${oneLine(nameOf(target))}: ` : '';
   // "::" at the start of a line is a command to GitHub Actions.
-  if (!finding.address && particulars) return `  - ${root}${particulars}`;
-  return `  - ${root}${subjectOf(finding)}${particulars && `  ${paint('dim', particulars)}`}`;
+  if (!finding.address && details) return `  - ${root}${details}`;
+  return `  - ${root}${subjectOf(finding)}${details && `  ${paint('dim', details)}`}`;
 }
 
 export function groupBlock(

@@ -18,7 +18,7 @@ export class EarlierReading {
     return moved(old, json, shift);
   }
 
-  /** Finds the place again after a resource that had to be read. */
+  /** Finds the position in the earlier state again, after a resource that had to be parsed. */
   passOver({ module, mode, type, name }: Resource): void {
     const { resources } = this.state;
     while (this.next < resources.length) {

@@ -1,4 +1,4 @@
-// Validates JSON where it lies, without building values or decoding it. This loop is most of the time of a check.
+// Validates JSON in its bytes, without decoding it or building values. A check spends most of its time in this loop.
 import { endOfContainer } from './warm-up';
 
 /** Byte offsets; `end` is exclusive. */
@@ -29,7 +29,9 @@ export const COLON = 0x3a;
 const MINUS = 0x2d;
 const ZERO = 0x30;
 const FOUR_SPACES = 0x20202020;
-/** As a floating-point number, which is the only kind that JavaScript compares eight bytes of at no cost. */
+/**
+ * Eight spaces read as a float64. That is the only way to compare eight bytes at once in JavaScript without allocating.
+ */
 const EIGHT_SPACES = 6.013470016999068e-154;
 const [TRUE, NULL, ALSE] = ['true', 'null', 'alse'].map((word) => Buffer.from(word).readInt32LE());
 const SPACES = new Uint8Array(256);

@@ -52,7 +52,7 @@ export function forEachMember(json: JsonScanner, visit: (key: string) => void): 
   }
 }
 
-/** The value of one member, without decoding the other keys. Of a repeated key, Terraform takes the last. */
+/** Finds the value of one member, without decoding the other keys. If a key is repeated, Terraform takes the last. */
 export function memberOf(
   json: JsonScanner,
   object: Span,

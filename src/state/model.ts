@@ -23,7 +23,7 @@ export interface State extends Span {
   readonly flaws: readonly Flaw[];
 }
 
-/** A known field that has the wrong type or stands twice. The reader goes on as if a wrong one were absent. */
+/** A known field that has the wrong type or appears twice. The reader treats a field of the wrong type as absent. */
 export interface Flaw {
   readonly owner: Resource | Instance | undefined;
   readonly kind: 'invalid' | 'repeated';
@@ -131,7 +131,7 @@ export class Instance implements Span {
     return span && parseSpan(this.bytes, span);
   }
 
-  /** Tests the attributes' JSON as it is spelled, which costs far less than parsing any of it. */
+  /** Tests the raw JSON text of the attributes, which is far cheaper than parsing them. */
   mentions(pattern: RegExp): boolean {
     return pattern.test(this.bytes.toString('latin1', this.attributesStart, this.attributesEnd));
   }
@@ -147,7 +147,7 @@ export class Instance implements Span {
     return span && parseSpan(this.bytes, span);
   }
 
-  /** A value as it is spelled, with its numbers exact. */
+  /** The raw JSON text of a value, so that its numbers stay exact. */
   rawJson(path: Path): string | undefined {
     const span = spanAt(this.bytes, this, path);
     return span && textOf(this.bytes, span);

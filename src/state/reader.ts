@@ -43,7 +43,7 @@ export class StateReader {
     return fields.named;
   }
 
-  /** Leaves the values in `known`. Returns the bits of the fields that it met. */
+  /** Stores the values in `known`. Returns a bit mask of the fields that it found. */
   private readObject(known: Pick<FieldSet, 'clear' | 'find' | 'opening'>, owner: Flaw['owner']): number {
     const { json } = this;
     known.clear();

@@ -85,7 +85,7 @@ function spliceState(state: State, rewrites: readonly Rewrite[], serial: bigint,
 function dropSplices(state: State, dropped: Set<Span>): Splice[] {
   if (dropped.size === 0) return [];
   const goes = (item: Span): boolean => dropped.has(item);
-  // A resource goes with its last instance: an empty one would keep its provider required.
+  // Remove a resource together with its last instance. An empty resource would still require its provider.
   for (const resource of state.resources) {
     if (resource.instances.length > 0 && resource.instances.every(goes)) dropped.add(resource);
   }

@@ -24,12 +24,12 @@ export function runCompiled(folder: string, name: string, use: string): unknown 
     });
   }
   const bundle = { exports: {} };
-  // A script of its own cannot import, so it is lent this module's way to.
+  // A vm script cannot import by itself, so it is given this module's import function.
   script.runInThisContext()(require, bundle, bundle.exports, filename, dirname(filename), (id: string) => import(id));
   return bundle.exports;
 }
 
-/** A cache is code, so it is kept beside the bundle and nowhere else. A read-only installation goes without. */
+/** A cache is executable code, so it is only ever kept beside the bundle. A read-only installation has none. */
 function save(script: Script, cacheFile: string): void {
   const draft = `${cacheFile}.${process.pid}`;
   try {

@@ -21,7 +21,7 @@ export const managedTwice = coreRule({
       for (const subject of withSharedHash(state)) {
         const id = cloudIdOf(subject);
         const first = id ? remember(managers, id, () => subject) : subject;
-        // One address that is stored twice is another rule's finding.
+        // An address that is stored twice is reported by another rule.
         if (first.address === subject.address) continue;
         report({ subject, certainty: 'possible', detail: `also managed by ${first.address}` });
       }
@@ -29,7 +29,10 @@ export const managedTwice = coreRule({
   }),
 });
 
-/** Nearly always none. Sorting the hashes finds them without a map as large as the state. */
+/**
+ * The instances whose id hash is not unique, which is nearly always none. Sorting the hashes avoids a map as large as
+ * the state.
+ */
 function withSharedHash({ resources }: State): Instance[] {
   const candidates: Instance[] = [];
   const hashes: number[] = [];

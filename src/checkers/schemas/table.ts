@@ -3,7 +3,7 @@ import type { VersionRange } from '../../rules/ranges';
 export interface Removal extends VersionRange {
   /** The first release without the type. `fixed` is the one that has it again. */
   readonly introduced: string;
-  /** The types that can take its objects over. With several, the object decides. */
+  /** The types that can take over its objects. If there are several, the right one depends on the object. */
   readonly successors: readonly string[];
   /** The first release whose successors accept a `moved` block from it. */
   readonly movableSince?: string;

@@ -12,7 +12,7 @@ export interface Cipher {
   encrypt(clear: Buffer): Promise<Buffer>;
 }
 
-/** The key is wrong or missing, or the stored bytes are damaged. There is no telling which. */
+/** The key is wrong or missing, or the stored bytes are damaged. The two cannot be told apart. */
 export class DoesNotDecrypt extends DoctorError {
   constructor(
     message: string,
