@@ -18,7 +18,7 @@ export function renderText(report: Report, look: Look): string {
   const inFull = groups.filter(({ first }) => look.verbose || first.severity !== 'info');
   const runbooks = runbooksOf(report);
   const isInSteps = (advice: string): boolean =>
-    runbooks.some(({ steps }) => steps.some(({ text }) => text.endsWith(advice)));
+    runbooks.some(({ steps }) => steps.some(({ text }) => text.includes(advice)));
   const ways = waysOf(report, look.verbose);
   const blocks = [
     verdictBlock(report, look),

@@ -50,11 +50,13 @@ function lockedState(state: DirectState, lock: Lock | undefined): LockedState {
       return reading ? reading.bytes.equals(bytes) : bytes.length === 0 && remote.create !== undefined;
     },
     write: (bytes) =>
-      explain(async () => (reading ? remote.write(bytes, reading, lock) : remote.create?.(bytes, lock))).catch(
-        (error) => {
-          throw error instanceof PreconditionFailed ? changedSinceRead(source) : error;
-        },
-      ),
+      explain(async () => {
+        if (reading) return remote.write(bytes, reading, lock);
+        if (!remote.create) throw changedSinceRead(source);
+        return remote.create(bytes, lock);
+      }).catch((error) => {
+        throw error instanceof PreconditionFailed ? changedSinceRead(source) : error;
+      }),
     async unlock() {
       try {
         if (lock) await explain(() => lock.release());
