@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { describeError } from '../support/errors';
 import { complain, hasPendingOutput } from './console';
-import { handleSignals, stop, unlessStopping } from './signals';
+import { handleSignals, unlessStopping } from './signals';
 
 type Definition = (command: Command) => void;
 
@@ -58,7 +58,6 @@ async function main(): Promise<void> {
 handleSignals();
 
 main().catch(async (error: Error) => {
-  if (error.name === 'ExitPromptError') await stop(130);
   await unlessStopping();
   complain(describeError(error));
   process.exit(1);

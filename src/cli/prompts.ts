@@ -6,13 +6,17 @@ import { addressLine, heading } from '../report/text-findings';
 import { oneLine } from '../support/quote';
 import { count } from '../support/words';
 import { lookOf, tell } from './console';
+import { stop } from './signals';
 
 type Answer = 'apply' | 'skip' | 'all' | 'none' | 'quit';
 
 async function ask<T>(question: { type: 'select' | 'confirm'; message: string; [more: string]: unknown }): Promise<T> {
   const { createPromptModule } = await import('inquirer');
   const prompt = createPromptModule({ output: process.stderr });
-  const { answer } = await prompt({ ...question, name: 'answer' } as Parameters<typeof prompt>[0]);
+  const { answer } = await prompt({ ...question, name: 'answer' } as Parameters<typeof prompt>[0]).catch(
+    // At a prompt, Ctrl-C is an error and not a signal. It must stop the whole run, and not just this root.
+    (error: Error) => (error.name === 'ExitPromptError' ? stop(130) : Promise.reject(error)),
+  );
   return answer;
 }
 

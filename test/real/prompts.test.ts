@@ -1,9 +1,10 @@
 // Drives the prompts through a pseudo-terminal, with util-linux's script.
-import { stripVTControlCharacters } from 'node:util';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shellWord } from '../../src/support/quote';
-import { CLI, folder, start, tfdoctor, until } from '../support/cli';
+import { folder, tfdoctor } from '../support/cli';
 import { brokenRoot, CANARY, isBroken, rootFiles, secret } from '../support/states';
+import { converse as type } from '../support/terminal';
 
 const DOWN = '\u001b[B';
 const KEYS = {
@@ -16,31 +17,12 @@ const KEYS = {
   'Ctrl-C': '\u0003',
 };
 
-/** Gives each answer once a new question is on the screen. */
-async function converse(args, answers, cwd) {
-  const command = `stty cols 120 rows 50; exec ${[process.execPath, CLI, ...args].map(shellWord).join(' ')}`;
-  const { child, output, done } = start('script', ['-qefc', command, '/dev/null'], {
-    input: null,
-    cwd,
-    env: { TERM: 'xterm', SHELL: '/bin/sh' },
-  });
-  const screen = () => stripVTControlCharacters(output().stdout);
-  for (const [index, answer] of answers.entries()) {
-    await until(
-      () =>
-        /^\? /m.test(
-          screen()
-            .split('✔')
-            .slice(index)
-            .join('')
-            .replace(/(?=\? [A-Z])/g, '\n'),
-        ) && screen().split('✔').length > index,
-      `question ${index + 1}`,
-    );
-    child.stdin.write(KEYS[answer]);
-  }
-  return { code: (await done).code, screen: screen() };
-}
+const converse = (args, answers, cwd) =>
+  type(
+    args,
+    answers.map((answer) => KEYS[answer]),
+    { cwd },
+  );
 
 const three = () => brokenRoot(['a', 'b', 'c'].map((name) => secret(name)));
 const stillBroken = (text) =>
@@ -63,6 +45,12 @@ test.each([
   const { root, read, original, backups } = three();
   expect((await converse(['fix', root], answers)).code).toBe(code);
   expect([read(), backups()]).toEqual([original, []]);
+});
+
+test('Ctrl-C at a later root writes nothing to an earlier one', async () => {
+  const cwd = folder({ ...rootFiles('a'), ...rootFiles('b') });
+  expect((await converse(['fix', 'a', 'b'], ['apply', 'Ctrl-C'], cwd)).code).toBe(130);
+  expect(isBroken(readFileSync(join(cwd, 'a/terraform.tfstate'), 'utf8'))).toBe(true);
 });
 
 test('quitting can keep what was accepted', async () => {
