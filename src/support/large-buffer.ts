@@ -1,5 +1,5 @@
 // Filling a large buffer costs a page fault every 4 KB. Huge pages save a tenth of a check or a repair at 100 MB.
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { orElse } from './errors';
 
 /** Below this, loading the native call costs more than it saves. */
@@ -53,10 +53,10 @@ const pagesOf = (buffer: Buffer): [start: bigint, length: number] => [
 
 /** Like `readFileSync`, into a buffer from `allocate`. */
 export function readLarge(file: string): Buffer {
+  const { size } = statSync(file);
+  if (size < LARGE_BYTES || size >= 2 ** 31) return readFileSync(file);
   const descriptor = openSync(file, 'r');
   try {
-    const { size } = fstatSync(descriptor);
-    if (size < LARGE_BYTES || size >= 2 ** 31) return readFileSync(descriptor);
     const buffer = allocate(size);
     let length = 0;
     for (let read = 1; read > 0 && length < size; length += read) {
