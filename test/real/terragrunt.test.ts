@@ -102,7 +102,12 @@ describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
     const files = snapshot(top);
     const checked = await checkApp(top, { TF_DATA_DIR: folder() });
     expect([checked.code, now()], checked.stderr).toEqual([2, STATE]);
-    expect((await tfdoctor(['fix', 'app', ...KUBECTL, '--yes'], { cwd: top, env })).code).toBe(0);
+    // The module is not downloaded, so a replace_triggered_by in it cannot be ruled out.
+    expect(checked.findings[0].fix).toMatchObject({
+      safety: 'unsafe',
+      risk: expect.stringContaining('not been downloaded'),
+    });
+    expect((await tfdoctor(['fix', 'app', ...KUBECTL, '--yes', '--unsafe'], { cwd: top, env })).code).toBe(0);
     expect(isBroken(now())).toBe(false);
     expect(snapshot(top)).toEqual(files);
   });
