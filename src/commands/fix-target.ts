@@ -14,7 +14,6 @@ import type { State } from '../state/model';
 import { parseState } from '../state/parse';
 import { WRITE_MARKER } from '../state/refusals';
 import { attempt, DoctorError, describeError } from '../support/errors';
-import { prepareBuffer } from '../support/large-buffer';
 import { sentences } from '../support/words';
 import { assess } from './assess';
 import type { Examiner } from './examiner';
@@ -61,13 +60,11 @@ export async function planTarget(
   const { only = [], decide = ({ finding }: Offer) => options.unsafe === true || finding.fix?.safety === 'safe' } =
     options;
   const { bytes, notices } = await readOrRecover(target, options);
-  const freeBuffer = prepareBuffer(bytes?.length ?? 0);
   const { context, examination, suppress, reportOn } = await assess(target, bytes, examiner, scope, options);
   const reportWith = async (latest: Examination): Promise<TargetReport> => withNotices(await reportOn(latest), notices);
   const isWanted = (finding: Finding): boolean =>
     (only.length > 0 ? only.includes(finding.rule) : finding.severity !== 'info') && !suppress(finding);
   if (!bytes || examination.error || !examination.findings.some(({ patch, finding }) => patch && isWanted(finding))) {
-    freeBuffer();
     return { report: await reportWith(examination) };
   }
 
@@ -86,7 +83,6 @@ export async function planTarget(
     saver?.abandon?.();
     throw error;
   });
-  freeBuffer();
   const unwritten = await reportWith(withoutWithdrawn(examination, repair));
   if (!repair.bytes) return { report: unwritten, abandon: saver?.abandon };
   const patched = options.brief
