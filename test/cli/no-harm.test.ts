@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { checkAt } from '../../src/commands/check';
 import { lockState } from '../../src/store/local/state-lock';
 import { CLI, folder, reportOf, start, tfdoctor, until } from '../support/cli';
+import { madeUpRule } from '../support/rules';
 import { isBroken, rootFiles, secret, stateText } from '../support/states';
 
 const PLAN = '{"format_version":"1.2"}';
@@ -57,18 +58,12 @@ test('a signal ends a wait for a lock, and lists what was written', async () => 
 });
 
 test("a rule whose patch cannot be made costs only its own root's repair", async () => {
-  const rule = {
+  const rule = madeUpRule({
     id: 'kubectl/odd',
-    title: 'Odd',
     provider: 'alekc/kubectl',
-    versions: [{ introduced: '1.0.0' }],
-    effect: 'error',
     when: [{ attribute: 'odd', is: null }],
-    message: 'Found.',
-    advice: 'None.',
     patch: { safety: 'safe', summary: 'move it', edits: [{ move: 'odd', to: 'id.inner' }] },
-    evidence: { basis: 'source', note: 'Made up.' },
-  };
+  });
   const odd = secret('odd', { attributes: { id: 'text', odd: null } });
   const cwd = folder({ ...rootFiles('a', [odd]), ...rootFiles('b'), 'rules/odd.yaml': JSON.stringify(rule) });
   const { code, report } = await reportOf(['fix', 'a', 'b', '--yes', '--rules', 'rules'], { cwd });

@@ -8,24 +8,21 @@ import { PLAN_RULES } from '../../src/plan/rules';
 import { parseProvider } from '../../src/terraform/provider-address';
 import { parseVersion } from '../../src/terraform/version';
 import { CLI, exec, folder } from '../support/cli';
+import { madeUpRule } from '../support/rules';
 import { lockFile, resourceOf, rootFiles, secret, stateText } from '../support/states';
 
 const patch = (more) => ({ safety: 'safe', summary: 'store a size', edits: [{ set: 'size', value: 1 }], ...more });
 
 /** Roots locked at acme 1.0.0, with one rule that fires from 2.0.0 on. */
 function estate(rule, names = ['a']) {
-  const document = {
+  const document = madeUpRule({
     id: 'acme/null-size',
     title: 'No size',
-    provider: 'acme/acme',
     versions: [{ introduced: '2.0.0' }],
-    effect: 'error',
     when: [{ attribute: 'size', is: null }],
-    message: 'Found.',
     advice: 'Give it a size.',
-    evidence: { basis: 'source', note: 'Made up.' },
     ...rule,
-  };
+  });
   const state = stateText([resourceOf('acme/acme', 'acme_a.b', [{ attributes: { size: null } }])]);
   const files = names.flatMap((name) => [
     [`${name}/terraform.tfstate`, state],

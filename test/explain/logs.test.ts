@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/index';
 import { folder } from '../support/cli';
+import { madeUpRule } from '../support/rules';
 
 const problemsOf = async (log) => (await explain({ log })).problems;
 const OWN = 'example.test/terraform-provider-acme/acme';
@@ -102,18 +103,11 @@ describe('an error', () => {
   });
 
   test('takes its phase from the rule that knows it', async () => {
-    const rule = {
-      id: 'acme/odd',
-      title: 'Odd',
-      provider: 'acme/acme',
-      versions: [{ introduced: '1.0.0' }],
-      effect: 'error',
+    const rule = madeUpRule({
       phase: 'upgrade',
       message: 'A refresh does not cure it.',
-      advice: 'None.',
       signatures: [['a widget is odd']],
-      evidence: { basis: 'source', note: 'Made up.' },
-    };
+    });
     const rules = [folder({ 'odd.yaml': JSON.stringify(rule) })];
     expect((await explain({ log: 'Error: a widget is odd', rules })).problems).toMatchObject([{ phase: 'upgrade' }]);
   });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { explain } from '../../src/index';
 import { folder, tfdoctor } from '../support/cli';
+import { madeUpRule } from '../support/rules';
 import { resourceOf, stateText } from '../support/states';
 
 const problemsOf = async (log) => (await explain({ log })).problems;
@@ -101,17 +102,9 @@ test('a state that does not show the fault does not clear an instance that the l
 });
 
 test("the config file's rules are read", async () => {
-  const rule = {
-    id: 'acme/odd',
-    title: 'Odd',
-    provider: 'acme/acme',
-    versions: [{ introduced: '1.0.0' }],
-    effect: 'error',
-    message: 'Found.',
-    advice: 'None.',
+  const rule = madeUpRule({
     signatures: [['a widget is odd']],
-    evidence: { basis: 'source', note: 'Made up.' },
-  };
+  });
   const cwd = folder({ '.tfdoctor.yaml': 'rules: [own]', 'own/odd.yaml': JSON.stringify(rule) });
   expect((await tfdoctor(['explain', '-'], { cwd, input: 'Error: a widget is odd' })).stdout).toContain('[acme/odd]');
 });
