@@ -1,4 +1,3 @@
-import { allocate } from '../support/large-buffer';
 import type { Span } from './json-scanner';
 
 export interface Splice extends Span {
@@ -9,7 +8,7 @@ export const NOTHING = Buffer.alloc(0);
 
 export function applySplices(bytes: Buffer, splices: readonly Splice[]): Buffer {
   const growth = splices.reduce((sum, { start, end, insert }) => sum + insert.length - (end - start), 0);
-  const result = allocate(bytes.length + growth);
+  const result = Buffer.allocUnsafe(bytes.length + growth);
   let read = 0;
   let written = 0;
   for (const { start, end, insert } of splices.toSorted((a, b) => a.start - b.start)) {

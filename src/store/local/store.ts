@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { causeOf, codeOf, DoctorError } from '../../support/errors';
-import { readLarge } from '../../support/large-buffer';
 import type { Store, StoreOptions } from '../store';
 
 /** A file that the user named must exist. One that a root implies may not, until the first apply. */
@@ -18,7 +17,7 @@ async function readWhenUnlocked(file: string, lockTimeout = 0): Promise<Buffer> 
   const deadline = Date.now() + lockTimeout * 1000;
   for (;;) {
     try {
-      return readLarge(file);
+      return readFileSync(file);
     } catch (error) {
       if (codeOf(error) !== 'EBUSY' || Date.now() >= deadline) {
         throw new DoctorError(`cannot read ${file}: ${causeOf(error)}`);
