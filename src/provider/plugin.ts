@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import { type ClientHttp2Session, connect } from 'node:http2';
 import { createConnection } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { DoctorError } from '../support/errors';
-import { discardStream, StatusError, unaryCall, WINDOW_SIZE } from './grpc';
+import { GrpcClient, StatusError } from './grpc/calls';
 import { type ProtocolVersion, pathOf } from './protocol';
 import { type Isolation, type Sandboxed, startSandboxed } from './sandbox';
 
@@ -29,7 +28,7 @@ export class PluginDied extends Error {
 export class Plugin {
   protocol: ProtocolVersion = 5;
   isAlive = true;
-  private connection: ClientHttp2Session | undefined;
+  private connection: GrpcClient | undefined;
   private hasHung = false;
   private overdue: Uint8Array | undefined;
   /** Settles once the process has ended, for whatever reason. */
@@ -70,27 +69,18 @@ export class Plugin {
       return `it speaks plugin protocol ${protocol}, and tfdoctor needs 5 or 6.`;
     }
     this.protocol = Number(protocol) as ProtocolVersion;
-    const connection = connect('http://plugin', {
-      createConnection: () =>
-        network === 'unix'
-          ? createConnection(address)
-          : createConnection(Number(address.split(':').at(-1)), '127.0.0.1'),
-      settings: { initialWindowSize: WINDOW_SIZE },
-      maxSessionMemory: 1000,
-    });
-    // Ignore connection errors here, because the calls report them.
-    this.connection = connection
-      .on('error', () => {})
-      .once('connect', () => connection.destroyed || connection.setLocalWindowSize(WINDOW_SIZE));
+    this.connection = new GrpcClient(
+      network === 'unix' ? createConnection(address) : createConnection(Number(address.split(':').at(-1)), '127.0.0.1'),
+    );
     // What a provider prints goes to this stream, and it would stall if nobody read it.
-    discardStream(connection, '/plugin.GRPCStdio/StreamStdio');
+    this.connection.discard('/plugin.GRPCStdio/StreamStdio');
     return undefined;
   }
 
   /** Rejects with a StatusError or a PluginDied. */
   async call(method: string, message: Uint8Array, seconds: number): Promise<Buffer> {
     try {
-      const reply = unaryCall(this.connection as ClientHttp2Session, pathOf(this.protocol, method), message);
+      const reply = (this.connection as GrpcClient).call(pathOf(this.protocol, method), message);
       return await this.within(seconds, reply, message);
     } catch (error) {
       // A panic shows only on standard error, which is complete only once the process has ended.
@@ -100,7 +90,7 @@ export class Plugin {
 
   stop(): void {
     this.isAlive = false;
-    this.connection?.destroy();
+    this.connection?.close();
     this.sandboxed.stop();
   }
 

@@ -54,10 +54,12 @@ export class MessageTypes {
   constructor(private readonly definitions: string) {}
 
   decode<T>(name: string, bytes: Uint8Array): T {
-    const reader = Object.assign(Reader.create(bytes), { discardUnknown: false });
+    const reader = Reader.create(bytes);
+    reader.discardUnknown = false;
     const message: { $unknowns?: Uint8Array[] } = this.typeOf(name).decode(reader);
     // Fields that we do not define are hidden in `$unknowns`. They must survive a copy made with `...`.
-    return Object.defineProperty(message, '$unknowns', { value: message.$unknowns, enumerable: true }) as T;
+    if (message.$unknowns) Object.defineProperty(message, '$unknowns', { enumerable: true });
+    return message as T;
   }
 
   encode(name: string, message: object): Uint8Array {

@@ -1,4 +1,4 @@
-import { StatusError } from './grpc';
+import { StatusError } from './grpc/calls';
 import { decodeReply, encodeRequest, type Method, type Replies, type Requests, type UpgradeRequest } from './messages';
 import { Plugin, PluginDied } from './plugin';
 import { firstError, type IdentitySchema } from './protocol';

@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { remember } from '../support/collections';
 import { DoctorError } from '../support/errors';
-import { StatusError } from './grpc';
+import { StatusError } from './grpc/calls';
 import { type Cache, identityOf } from './install/cache';
 import { type Plugin, PluginDied, whyNotStarted } from './plugin';
 import { type Diagnostic, firstError, type IdentitySchema, MessageTypes, type ProtocolVersion } from './protocol';

@@ -1,6 +1,6 @@
 // One call to the provider, and what its answer means.
 
-import { StatusError } from '../provider/grpc';
+import { StatusError } from '../provider/grpc/calls';
 import { PluginDied } from '../provider/plugin';
 import { type Diagnostic, firstError, type IdentitySchema } from '../provider/protocol';
 import type { RunningProvider, Upgrade, UpgradeReply } from '../provider/provider';

@@ -1,4 +1,3 @@
-import { connect } from 'node:http2';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -7,7 +6,7 @@ import { planArguments, withoutOut } from '../../src/plan/live/arguments';
 import { shapeOf } from '../../src/plan/live/crash-report';
 import { findCulprit, withEdits } from '../../src/plan/live/probes';
 import { startProxy } from '../../src/plan/proxy/proxy';
-import { unaryCall } from '../../src/provider/grpc';
+import { GrpcClient } from '../../src/provider/grpc/calls';
 import { decodeRequest, encodeRequest } from '../../src/provider/messages';
 import { ExactNumber } from '../../src/provider/values';
 import { folder } from '../support/cli';
@@ -91,8 +90,8 @@ describe('the proxy', () => {
     const proxy = await startProxy([{ addresses: ['acme'], pool, answers }]);
     onTestFinished(proxy.close);
     const socket = JSON.parse(proxy.env.TF_REATTACH_PROVIDERS).acme.Addr.String;
-    const client = connect('http://proxy', { createConnection: () => createConnection(socket) }).on('error', () => {});
-    const send = (method) => unaryCall(client, `/tfplugin6.Provider/${method}`, Buffer.from('bytes'));
+    const client = new GrpcClient(createConnection(socket));
+    const send = (method) => client.call(`/tfplugin6.Provider/${method}`, Buffer.from('bytes'));
     expect(String(await send('ReadResource'))).toBe('bytes');
     for (const method of ['ApplyResourceChange', 'InvokeAction', 'WriteStateBytes', 'ReadDataSource']) {
       await expect(send(method)).rejects.toMatchObject({ status: 12 });

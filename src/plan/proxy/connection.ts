@@ -1,4 +1,4 @@
-import { StatusError } from '../../provider/grpc';
+import { StatusError } from '../../provider/grpc/calls';
 import {
   decodeReply,
   decodeRequest,
@@ -41,25 +41,26 @@ export class Connection {
     const answer = this.answers[method] as 'forward' | Answer<M> | undefined;
     if (!answer) throw new StatusError(StatusError.UNIMPLEMENTED, `tfdoctor does not pass on ${method}`);
     if (answer === 'forward') return this.send(method, message);
-    const request = decodeRequest(method, message);
-    // A reply that comes back from `answer` untouched need not be encoded again.
-    const received = new WeakMap<object, Uint8Array>();
-    const forward = async (sent = request): Promise<Replies[M]> => {
-      const bytes = await this.send(method, sent === request ? message : encodeRequest(method, sent));
-      const reply = decodeReply(method, bytes);
-      received.set(reply, bytes);
-      return reply;
-    };
-    const isConfigured = this.configured !== undefined;
+    let request: Requests[M] | undefined;
+    let last: { readonly reply: Replies[M]; readonly bytes: Uint8Array } | undefined;
     const reply = await answer({
       method,
-      request,
+      // Most calls of a healthy plan are passed on unread.
+      get request() {
+        request ??= decodeRequest(method, message);
+        return request;
+      },
       schemas: this.pool.schemas,
       connection: this,
-      isConfigured,
-      forward,
+      isConfigured: this.configured !== undefined,
+      forward: async (sent) => {
+        const bytes = await this.send(method, !sent || sent === request ? message : encodeRequest(method, sent));
+        last = { bytes, reply: decodeReply(method, bytes) };
+        return last.reply;
+      },
     });
-    return received.get(reply) ?? encodeReply(method, reply);
+    // A reply that comes back from `answer` untouched need not be encoded again.
+    return reply === last?.reply ? last.bytes : encodeReply(method, reply);
   }
 
   private async send(method: Method, message: Uint8Array): Promise<Uint8Array> {

@@ -1,9 +1,8 @@
 // Stands between Terraform and its providers. Terraform attaches to us as it would to a provider under a debugger.
 import { once } from 'node:events';
-import { createServer, type Http2Server } from 'node:http2';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { StatusError, serveUnary, WINDOW_SIZE } from '../../provider/grpc';
+import { StatusError, serveGrpc } from '../../provider/grpc/calls';
 import { METHODS } from '../../provider/messages';
 import { pathOf } from '../../provider/protocol';
 import { describeError } from '../../support/errors';
@@ -38,7 +37,7 @@ export async function startProxy(providers: readonly ProxiedProvider[]): Promise
   const reattach: Record<string, object> = {};
   for (const [index, provider] of providers.entries()) {
     const server = serverFor(provider);
-    server.on('session', (session) => closers.unshift(() => session.destroy()));
+    server.on('connection', (socket) => closers.unshift(() => void socket.destroy()));
     closers.unshift(() => void server.close());
     const Addr = await listen(server, join(folder.path, String(index)));
     // Without `Test`, Terraform would kill the process `Pid` when it is done.
@@ -59,14 +58,14 @@ export async function startProxy(providers: readonly ProxiedProvider[]): Promise
   };
 }
 
-async function listen(server: Http2Server, socket: string): Promise<{ Network: string; String: string }> {
+async function listen(server: Server, socket: string): Promise<{ Network: string; String: string }> {
   const isWindows = process.platform === 'win32';
   await once(isWindows ? server.listen(0, '127.0.0.1') : server.listen(socket), 'listening');
   if (!isWindows) return { Network: 'unix', String: socket };
   return { Network: 'tcp', String: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-function serverFor({ pool, isUsed = () => true, isProviderBlockOptional, answers }: ProxiedProvider): Http2Server {
+function serverFor({ pool, isUsed = () => true, isProviderBlockOptional, answers }: ProxiedProvider): Server {
   const { protocol } = pool.schemas;
   const { schemas, identities, functions } = pool.schemas.trimmed(isUsed, isProviderBlockOptional);
   const routes = new Map<string, (connection: Connection, message: Buffer) => Promise<Uint8Array>>([
@@ -78,14 +77,9 @@ function serverFor({ pool, isUsed = () => true, isProviderBlockOptional, answers
   for (const method of METHODS) {
     routes.set(pathOf(protocol, method), (connection, message) => connection.answer(method, message));
   }
-  const server = createServer({ settings: { initialWindowSize: WINDOW_SIZE }, maxSessionMemory: 1000 });
-  return server.on('session', (session) => {
+  return createServer((socket) => {
     const connection = new Connection(pool, answers);
-    session.on('error', () => {}).setLocalWindowSize(WINDOW_SIZE);
-    session.on('stream', (stream, headers) => {
-      const route = routes.get(headers[':path'] ?? '') ?? refuse;
-      serveUnary(stream, (message) => route(connection, message).catch(asStatus));
-    });
+    serveGrpc(socket, (path, message) => (routes.get(path) ?? refuse)(connection, message).catch(asStatus));
   });
 }
 

@@ -1,5 +1,5 @@
 // Keeps one provider process going, and finds out which call is to blame when it dies.
-import { StatusError } from '../../provider/grpc';
+import { StatusError } from '../../provider/grpc/calls';
 import { decodeReply, type Method } from '../../provider/messages';
 import { type Plugin, PluginDied } from '../../provider/plugin';
 import { firstError } from '../../provider/protocol';
