@@ -1,7 +1,7 @@
 // Ids that name one object in the whole of a cloud. Most ids do not: `default` is a network in every project.
 import type { Span } from '../state/json-scanner';
 import { memberOf, parseSpan } from '../state/json-spans';
-import type { Instance } from '../state/model';
+import type { Instance, ResourceKind } from '../state/model';
 
 interface IdKind {
   readonly attribute: string;
@@ -76,8 +76,12 @@ const SAME_TYPE = new Map([
 
 const LOWER_CASE = 0x20202020;
 
-const kindOf = ({ resource: { mode, provider }, deposed }: Instance): IdKind | undefined =>
-  provider && mode === 'managed' && !deposed ? KINDS.get(provider.source) : undefined;
+const idKindOf = ({ mode, provider }: ResourceKind): IdKind | undefined =>
+  provider && mode === 'managed' ? KINDS.get(provider.source) : undefined;
+
+const kindOf = ({ resource, deposed }: Instance): IdKind | undefined => (deposed ? undefined : idKindOf(resource.kind));
+
+export const mayHaveCloudId = (kind: ResourceKind): boolean => idKindOf(kind) !== undefined;
 
 /** A quick first test, which makes no strings. Two instances with the same cloud id have the same hash. */
 export function hashOfStoredId(instance: Instance): number | undefined {

@@ -82,8 +82,8 @@ export const isPatchable = ({ flaws }: State): boolean =>
 
 function countInstances(state: State): Map<Provider, number> {
   const counts = new Map<Provider, number>();
-  for (const { provider, instances } of state.resources)
-    if (provider) counts.set(provider, (counts.get(provider) ?? 0) + instances.length);
+  for (const { provider, instanceCount } of state.kinds)
+    if (provider) counts.set(provider, (counts.get(provider) ?? 0) + instanceCount);
   return counts;
 }
 

@@ -1,6 +1,6 @@
 import type { Evidence } from '../evidence/evidence';
 import type { FindingDraft, Rule, Visitor } from '../rules/rule';
-import type { State } from '../state/model';
+import type { Resource, ResourceKind, State } from '../state/model';
 import { remember } from '../support/collections';
 import { isSameProvider, type Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
@@ -18,11 +18,8 @@ export interface BoundDraft {
 }
 
 interface Listeners {
-  readonly provider: Provider | undefined;
-  readonly mode: string;
   readonly resource: Required<Visitor>['resource'][];
   readonly instance: Required<Visitor>['instance'][];
-  readonly all: Visitor[];
 }
 
 export function runRules(
@@ -38,41 +35,32 @@ export function runRules(
     return { ...bound, visitor: bound.rule.create({ state, evidence, provider, version, versionOf, report }) };
   });
 
-  const byType = new Map<string, Listeners[]>();
-  const listenersFor = (provider: Provider | undefined, mode: string, type: string): Listeners => {
-    const known = remember(byType, type, noListeners);
-    for (const listeners of known) if (listeners.provider === provider && listeners.mode === mode) return listeners;
-    const listeners = listenersAmong(running, provider, mode, type);
-    known.push(listeners);
-    return listeners;
-  };
+  const visitorsOf = (provider: Provider | undefined, mode: string, type: string): Visitor[] =>
+    running.filter((entry) => concerns(entry, provider, mode, type)).map(({ visitor }) => visitor);
+  const known = new Map<string, Visitor[]>();
+  const visitorsOfManaged = ({ provider, type }: { provider?: Provider; type: string }): Visitor[] =>
+    remember(known, `${provider?.address} ${type}`, () => visitorsOf(provider, 'managed', type));
 
-  for (const resource of state.resources) {
-    const listeners = listenersFor(resource.provider, resource.mode, resource.type);
-    for (const visit of listeners.resource) visit(resource);
-    for (const instance of resource.instances) for (const visit of listeners.instance) visit(instance);
-  }
-  for (const change of evidence.plan ?? []) {
-    for (const visitor of listenersFor(change.provider, 'managed', change.type).all) visitor.change?.(change);
-  }
+  const listeners = state.kinds.map((kind): [ResourceKind, Listeners] => {
+    const all = visitorsOf(kind.provider, kind.mode, kind.type).filter((visitor) => visitor.concerns?.(kind) ?? true);
+    const resource = all.flatMap((visitor) => visitor.resource ?? []);
+    return [kind, { resource, instance: all.flatMap((visitor) => visitor.instance ?? []) }];
+  });
+  visitStored(state.resources, new Map(listeners));
+  for (const change of evidence.plan ?? []) for (const visitor of visitorsOfManaged(change)) visitor.change?.(change);
   for (const resource of evidence.configuration?.resources ?? []) {
-    for (const visitor of listenersFor(resource.provider, 'managed', resource.type).all) visitor.configured?.(resource);
+    for (const visitor of visitorsOfManaged(resource)) visitor.configured?.(resource);
   }
   for (const { visitor } of running) visitor.end?.();
   return drafts;
 }
 
-const noListeners = (): Listeners[] => [];
-
-function listenersAmong(
-  running: readonly (BoundRule & { readonly visitor: Visitor })[],
-  provider: Provider | undefined,
-  mode: string,
-  type: string,
-): Listeners {
-  const all = running.filter((entry) => concerns(entry, provider, mode, type)).map(({ visitor }) => visitor);
-  const resource = all.flatMap((visitor) => visitor.resource ?? []);
-  return { provider, mode, all, resource, instance: all.flatMap((visitor) => visitor.instance ?? []) };
+function visitStored(resources: readonly Resource[], byKind: ReadonlyMap<ResourceKind, Listeners>): void {
+  for (const resource of resources) {
+    const listeners = byKind.get(resource.kind) as Listeners;
+    for (const visit of listeners.resource) visit(resource);
+    for (const instance of resource.instances) for (const visit of listeners.instance) visit(instance);
+  }
 }
 
 function concerns({ rule, provider }: BoundRule, owner: Provider | undefined, mode: string, type: string): boolean {

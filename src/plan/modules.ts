@@ -76,13 +76,13 @@ export function providersNeeded(modules: readonly InstalledModule[], state: Stat
     ];
     return [...[...requirements, ...providerBlocks].map(({ provider }) => provider), ...blocks.map(providerOf)];
   });
-  const all = unique([...configured, ...state.resources.map(({ provider }) => provider)]);
+  const all = unique([...configured, ...state.kinds.map(({ provider }) => provider)]);
   return all.filter((provider): provider is Provider => provider !== undefined && provider.address !== BUILT_IN);
 }
 
 /** Holds the name of every type in use, among other words. Terraform is much faster with only those types' schemas. */
 export function wordsUsed(modules: readonly InstalledModule[], state: State): Set<string> {
-  const words = new Set(state.resources.map(({ type }) => type));
+  const words = new Set(state.kinds.map(({ type }) => type));
   for (const { source } of modules.flatMap(({ files }) => files)) {
     for (const word of source.text.match(/[\w-]+/g) ?? []) words.add(word);
   }

@@ -3,7 +3,7 @@ import type { ConfigurationFiles, ConfiguredResource } from '../evidence/configu
 import type { Evidence, PlannedChange } from '../evidence/evidence';
 import type { Location } from '../evidence/location';
 import type { Edit } from '../state/edits';
-import type { Instance, Resource, State } from '../state/model';
+import type { Instance, Resource, ResourceKind, State } from '../state/model';
 import type { Path } from '../support/json';
 import type { Provider } from '../terraform/provider-address';
 import type { Version } from '../terraform/version';
@@ -77,6 +77,8 @@ export interface RuleContext {
  * Visits the subjects of the rule's provider and types: first the stored ones, then the planned, then the configured.
  */
 export interface Visitor {
+  /** Stored resources and instances are visited only if this accepts their kind. Default: all are. */
+  concerns?(kind: ResourceKind): boolean;
   resource?(resource: Resource): void;
   instance?(instance: Instance): void;
   change?(change: PlannedChange): void;

@@ -1,21 +1,24 @@
 // Reuses the parsed resources whose bytes did not change. A repair changes few of them.
 import type { JsonScanner } from './json-scanner';
+import type { Kinds } from './kinds';
 import { Instance, Resource, type State } from './model';
 
 export class EarlierReading {
   private next = 0;
 
-  constructor(private readonly state: State) {}
+  constructor(readonly state: State) {}
 
   /** If the bytes under the cursor are those of the next earlier resource, returns it and moves the cursor past it. */
-  reuse(json: JsonScanner): Resource | undefined {
+  reuse(json: JsonScanner, kinds: Kinds): Resource | undefined {
     const old = this.state.resources[this.next];
     const shift = json.at - (old?.start ?? 0);
     if (!old || old.end + shift > json.bytes.length) return undefined;
     if (this.state.bytes.compare(json.bytes, json.at, old.end + shift, old.start, old.end) !== 0) return undefined;
     this.next++;
     json.moveTo(old.end + shift);
-    return moved(old, json, shift);
+    const resource = moved(old, json, shift);
+    resource.kind = kinds.add(old.mode, old.type, old.providerText, old.each, resource.instances);
+    return resource;
   }
 
   /** Finds the position in the earlier state again, after a resource that had to be parsed. */
@@ -32,12 +35,7 @@ function moved(old: Resource, json: JsonScanner, shift: number): Resource {
   const resource = new Resource(json, old.start + shift);
   resource.end = old.end + shift;
   resource.module = old.module;
-  resource.mode = old.mode;
-  resource.type = old.type;
   resource.name = old.name;
-  resource.providerText = old.providerText;
-  resource.config = old.config;
-  resource.each = old.each;
   resource.instances = old.instances.map((was) => {
     const instance = new Instance(resource, was.start + shift);
     instance.end = was.end + shift;
@@ -47,6 +45,7 @@ function moved(old: Resource, json: JsonScanner, shift: number): Resource {
       instance.attributesStart = was.attributesStart + shift;
       instance.attributesEnd = was.attributesEnd + shift;
     }
+    instance.hasAttributes = was.hasAttributes;
     instance.hasIdentity = was.hasIdentity;
     instance.dependencies = was.dependencies;
     instance.sensitiveSteps = was.sensitiveSteps;

@@ -17,28 +17,53 @@ const EXPECTED: Record<string, string> = {
   check_results: 'a list of check results',
 };
 
+/** How a field is read. Only the last three kinds are decoded. */
+type Reading = 'resources' | 'instances' | 'attributes' | 'identity' | 'presence' | 'unsigned' | 'names' | 'value';
+
+const READINGS = new Map<string, Reading>([
+  ['resources', 'resources'],
+  ['instances', 'instances'],
+  ['attributes', 'attributes'],
+  ['identity', 'identity'],
+  ['backend', 'presence'],
+  ['encrypted_data', 'presence'],
+  ['planned_values', 'presence'],
+  ['version', 'unsigned'],
+  ['serial', 'unsigned'],
+  ['schema_version', 'unsigned'],
+  ['identity_schema_version', 'unsigned'],
+  ['dependencies', 'names'],
+]);
+
 /**
  * A known field of the state format, with the position at which it was last read. Objects of one kind nearly always
  * have their keys in the same order and share most values. So comparing bytes with that position saves most of the
  * scanning and decoding.
  */
 export class Field {
-  /** The value in the object that is being read. Undefined if it is absent, null or not allowed. */
+  /** The value that it last had. Undefined if that was null or not allowed. */
   value: Json | undefined = undefined;
   follower: Field | undefined = undefined;
-  /** The offset at which its key last began. Both lengths below count from here. */
+  /** The offset at which its key last began. The lengths below count from here. */
   start = 0;
   /** The length of the key, including the colon. */
   keyLength = 0;
-  /** The length including the value and the byte after it, or 0 if the value cannot be reused. */
+  /** The length up to the next key or past the end of the object, or 0 if the value cannot be reused. */
   length = 0;
-  lastValue: Json | undefined = undefined;
+  /** Whether it was the last of its object. */
+  wasLast = false;
 
   constructor(
     readonly name: string,
     readonly bit: number,
+    readonly reading: Reading,
     private readonly validate: ValidateFunction | undefined,
   ) {}
+
+  /** Its value in the object that was just read, given the mask of the fields that were found there. */
+  valueIn(found: number): Json | undefined {
+    return found & this.bit ? this.value : undefined;
+  }
 
   /** Why the schema refuses the value, or undefined if it accepts it. */
   objection(value: Json): string | undefined {
@@ -57,28 +82,23 @@ type NamesOf<K extends Kind, All = keyof typeof validators> = All extends `${K}_
 export class FieldSet<K extends Kind = Kind, More extends string = never> {
   readonly named: Readonly<Record<NamesOf<K> | More, Field>>;
   /** A placeholder whose `follower` is the first field of the object. */
-  readonly opening = new Field('', 0, undefined);
-  private readonly all: Field[];
+  readonly opening = new Field('', 0, 'value', undefined);
   private readonly byKey: Map<string, Field>;
 
   constructor(kind: K, more: readonly More[] = []) {
     const checked = VALIDATORS.flatMap(([key, validate]) =>
       key.startsWith(`${kind}_`) ? [[key.slice(kind.length + 1), validate] as const] : [],
     );
-    this.all = [...checked, ...more.map((name) => [name, undefined] as const)].map(
-      ([name, validate], index) => new Field(name, 1 << index, validate),
+    const all = [...checked, ...more.map((name) => [name, undefined] as const)].map(
+      ([name, validate], index) => new Field(name, 1 << index, READINGS.get(name) ?? 'value', validate),
     );
-    this.byKey = new Map(this.all.map((field) => [field.name, field]));
+    this.byKey = new Map(all.map((field) => [field.name, field]));
     this.named = Object.fromEntries(this.byKey) as typeof this.named;
   }
 
   /** Go matches keys without regard to case, with Unicode folding: `RESOURCES` and `reſources` both work. */
   find(key: string): Field | undefined {
     return this.byKey.get(key) ?? this.byKey.get(foldKey(key));
-  }
-
-  clear(): void {
-    for (let index = 0; index < this.all.length; index++) (this.all[index] as Field).value = undefined;
   }
 }
 

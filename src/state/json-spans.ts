@@ -1,7 +1,7 @@
 // Finds values inside JSON bytes that are already known to be valid.
 import { isAscii } from 'node:buffer';
 import type { Json, Path } from '../support/json';
-import { BACKSLASH, findMember, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
+import { BACKSLASH, COMMA, JsonScanner, OPEN_ARRAY, OPEN_OBJECT, QUOTE, type Span } from './json-scanner';
 
 /** A member or an element. Its span begins at the key, if it has one. */
 export interface Child extends Span {
@@ -24,7 +24,7 @@ export function parseSpan(bytes: Buffer, span: Span): Json {
   // Most values that are decoded are short names without escapes, which need no parser.
   let isPlain = bytes[start] === QUOTE && end - start <= SHORT_STRING;
   for (let at = start + 1; isPlain && at < end; at++) isPlain = bytes[at] !== BACKSLASH;
-  return isPlain ? bytes.toString('utf8', start + 1, end - 1) : JSON.parse(textOf(bytes, span));
+  return isPlain ? bytes.toString(undefined, start + 1, end - 1) : JSON.parse(textOf(bytes, span));
 }
 
 export function childrenOf(bytes: Buffer, container: Span): Child[] {
@@ -60,7 +60,18 @@ export function memberOf(
   which: 'first' | 'last' = 'last',
 ): Span | undefined {
   if (json.bytes[object.start] !== OPEN_OBJECT) return undefined;
-  return findMember(json, object.start, name.length, (start, end) => spells(json.bytes, start, end, name), which);
+  const { bytes } = json;
+  let found: Span | undefined;
+  for (let at = json.tokenFrom(object.start + 1); bytes[at] === QUOTE; ) {
+    const keyEnd = json.endOfValue(at);
+    const start = json.tokenFrom(json.tokenFrom(keyEnd) + 1);
+    const end = json.endOfValue(start);
+    if (keyEnd - at - 2 >= name.length && spells(bytes, at, keyEnd, name)) found = { start, end };
+    if (found && which === 'first') break;
+    at = json.tokenFrom(end);
+    if (bytes[at] === COMMA) at = json.tokenFrom(at + 1);
+  }
+  return found;
 }
 
 function spells(bytes: Buffer, start: number, end: number, name: string): boolean {

@@ -19,6 +19,10 @@ export interface State extends Span {
   /** Where the top-level values are, by their usual names. */
   readonly spans: ReadonlyMap<string, Span>;
   readonly resources: readonly Resource[];
+  /** In the order of their first resources. */
+  readonly kinds: readonly ResourceKind[];
+  /** Holds every name that a list of dependencies has. After a repair it may hold more. */
+  readonly dependencyNames: ReadonlyMap<string, string>;
   readonly instanceCount: number;
   readonly flaws: readonly Flaw[];
 }
@@ -31,25 +35,58 @@ export interface Flaw {
   readonly problem: string;
 }
 
+/** What the resources of one type have in common. A large state has few kinds, so most rules need to see only these. */
+export interface ResourceKind {
+  readonly mode: string;
+  readonly type: string;
+  /** The `provider` field as stored. */
+  readonly providerText: string | undefined;
+  readonly config: ProviderConfig | undefined;
+  /** That of `config`, or else the first instance's own. */
+  readonly provider: Provider | undefined;
+  readonly each: string | undefined;
+  /** Each resource has instances, and each of those has attributes and no extras. */
+  readonly isPlain: boolean;
+  readonly instanceCount: number;
+}
+
+const NO_INSTANCES: readonly Instance[] = [];
+
 export class Resource implements Span {
   end = 0;
   module = '';
-  mode = '';
-  type = '';
   name = '';
-  /** The `provider` field as stored. */
-  providerText: string | undefined = undefined;
-  config: ProviderConfig | undefined = undefined;
-  each: string | undefined = undefined;
-  instances: Instance[] = [];
+  instances = NO_INSTANCES;
+  /** The reader sets it once the resource has been read. */
+  kind = undefined as unknown as ResourceKind;
 
   constructor(
     readonly json: JsonScanner,
     readonly start: number,
   ) {}
 
+  get mode(): string {
+    return this.kind.mode;
+  }
+
+  get type(): string {
+    return this.kind.type;
+  }
+
+  get providerText(): string | undefined {
+    return this.kind.providerText;
+  }
+
+  get config(): ProviderConfig | undefined {
+    return this.kind.config;
+  }
+
   get provider(): Provider | undefined {
-    return (this.config ?? this.instances[0]?.ownConfig)?.provider;
+    return this.kind.provider;
+  }
+
+  get each(): string | undefined {
+    return this.kind.each;
   }
 
   /** The address inside its module. */
@@ -80,6 +117,8 @@ export class Instance implements Span {
   /** -1 when there is no such field. */
   attributesStart = -1;
   attributesEnd = -1;
+  /** False for `attributes_flat`, and for `attributes` that are missing or not an object. */
+  hasAttributes = false;
   hasIdentity = false;
   dependencies: readonly string[] | undefined = undefined;
   /** `sensitive_attributes` as stored, which may be malformed. */
@@ -117,11 +156,6 @@ export class Instance implements Span {
 
   get attributesSpan(): Span | undefined {
     return this.attributesStart < 0 ? undefined : { start: this.attributesStart, end: this.attributesEnd };
-  }
-
-  /** False for `attributes_flat`, and for `attributes` that are missing or not an object. */
-  get hasAttributes(): boolean {
-    return this.attributesStart >= 0 && this.bytes[this.attributesStart] === 0x7b;
   }
 
   /** Parses one top-level attribute. Undefined means absent, which is not null. */

@@ -19,7 +19,8 @@ export function parseState(file: Buffer, source: string, earlier?: State): State
   const start = reader.json.at;
   try {
     const fields = reader.readTop();
-    const { resources, spans, flaws } = reader;
+    const { resources, spans, flaws, dependencyNames } = reader;
+    const kinds = reader.kinds.all;
     const version = spans.has('version') ? textOf(bytes, spans.get('version') as Span) : undefined;
     if (version !== '4') throw new DoctorError(`${source} ${whyNotVersion4(version, fields)}`);
     return {
@@ -33,7 +34,9 @@ export function parseState(file: Buffer, source: string, earlier?: State): State
       terraformVersion: (fields.terraform_version.value ?? '') as string,
       spans,
       resources,
-      instanceCount: resources.reduce((sum, resource) => sum + resource.instances.length, 0),
+      kinds,
+      dependencyNames,
+      instanceCount: kinds.reduce((sum, { instanceCount }) => sum + instanceCount, 0),
       flaws,
     };
   } catch (error) {

@@ -1,51 +1,40 @@
-import type { Json } from '../support/json';
 import type { JsonScanner } from './json-scanner';
-import { parseSpan } from './json-spans';
 
 const SLOT_BITS = 12;
 
 /**
- * Decodes small JSON values, once for each spelling. Types, provider addresses and dependency lists repeat all
- * through a state, and comparing their bytes is several times cheaper than making strings of them.
+ * Remembers what small pieces of a state were decoded to. Types, provider addresses and dependency lists repeat all
+ * through a state, and comparing their bytes is several times cheaper than decoding and checking them again.
  * The values are shared, so they must not be changed.
  */
-export class ValueCache {
+export class ValueCache<T> {
   private readonly starts = new Int32Array(1 << SLOT_BITS);
   private readonly lengths = new Int32Array(1 << SLOT_BITS);
-  private readonly values: Json[] = new Array(1 << SLOT_BITS).fill(null);
+  private readonly values: (T | undefined)[] = new Array(1 << SLOT_BITS).fill(undefined);
+  private slot = 0;
 
-  /** `adapt` is applied once to each decoded value. */
-  constructor(
-    private readonly json: JsonScanner,
-    private readonly adapt?: (value: Json) => Json,
-  ) {}
+  constructor(private readonly json: JsonScanner) {}
 
-  decode(start: number, end: number): Json {
+  /** What was kept for the same bytes, if anything. */
+  recall(start: number, end: number): T | undefined {
+    const { view } = this.json;
     const length = end - start;
-    const slot = this.slotOf(start, end);
-    if (this.lengths[slot] !== length || !this.same(this.starts[slot] as number, start, length)) {
-      const value = parseSpan(this.json.bytes, { start, end });
-      this.values[slot] = this.adapt ? this.adapt(value) : value;
-      this.starts[slot] = start;
-      this.lengths[slot] = length;
-    }
-    return this.values[slot] as Json;
-  }
-
-  private slotOf(start: number, end: number): number {
-    const { view, bytes } = this.json;
-    let hash = end - start;
+    let hash = length;
     let at = start;
-    for (; at + 4 <= end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(at, true), 0x9e3779b1);
-    for (; at < end; at++) hash = Math.imul(hash ^ (bytes[at] as number), 0x9e3779b1);
-    return hash >>> (32 - SLOT_BITS);
+    for (; at + 4 <= end; at = (at + 4) | 0)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(at, true), 0x9e3779b1);
+    for (; at < end; at++) hash = Math.imul(hash ^ view.getUint8(at), 0x9e3779b1);
+    const slot = hash >>> (32 - SLOT_BITS);
+    this.slot = slot;
+    const isSame =
+      this.lengths[slot] === length && this.json.agreement(this.starts[slot] as number, start, length) >= length;
+    return isSame ? this.values[slot] : undefined;
   }
 
-  private same(left: number, right: number, length: number): boolean {
-    const { view, bytes } = this.json;
-    let at = 0;
-    for (; at + 4 <= length; at += 4) if (view.getInt32(left + at) !== view.getInt32(right + at)) return false;
-    for (; at < length; at++) if (bytes[left + at] !== bytes[right + at]) return false;
-    return true;
+  /** For the bytes that `recall` has just failed to find. */
+  keep(start: number, end: number, value: T): void {
+    this.values[this.slot] = value;
+    this.starts[this.slot] = start;
+    this.lengths[this.slot] = end - start;
   }
 }

@@ -1,4 +1,5 @@
 import type { Rule } from '../../rules/rule';
+import type { ResourceKind } from '../../state/model';
 
 export const coreRule = (rule: Omit<Rule, 'kind' | 'providers'>): Rule => ({
   kind: 'core',
@@ -6,6 +7,8 @@ export const coreRule = (rule: Omit<Rule, 'kind' | 'providers'>): Rule => ({
   providers: [],
   ...rule,
 });
+
+export const isNotPlain = ({ isPlain }: ResourceKind): boolean => !isPlain;
 
 export const LOADER = 'https://github.com/hashicorp/terraform/blob/main/internal/states/statefile/version4.go';
 

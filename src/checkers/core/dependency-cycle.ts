@@ -1,4 +1,4 @@
-import type { Resource } from '../../state/model';
+import type { Resource, State } from '../../state/model';
 import { remember } from '../../support/collections';
 import { listOf } from '../../support/words';
 import { configuredAddress, parseResourceReference } from '../../terraform/traversal';
@@ -31,7 +31,7 @@ export const dependencyCycle = coreRule({
   },
   create: ({ state, report }) => ({
     end() {
-      for (const cycle of cyclesOf(graphOf(state.resources))) {
+      for (const cycle of cyclesOf(graphOf(state))) {
         const [first, ...others] = cycle.sort((a, b) => (a.address < b.address ? -1 : 1));
         const detail = `with ${listOf(others.map(({ address }) => address))}`;
         report({ subject: first?.resource, path: ['dependencies'], certainty: 'likely', detail });
@@ -41,7 +41,7 @@ export const dependencyCycle = coreRule({
 });
 
 /** The graph holds only resources that something depends on, since no other resource can be in a cycle. */
-function graphOf(resources: readonly Resource[]): Iterable<Node> {
+function graphOf({ resources, dependencyNames }: State): Iterable<Node> {
   const nodes = new Map<string, Node>();
   const byText = new Map<string, Node>();
   const names = new Set<string>();
@@ -50,7 +50,8 @@ function graphOf(resources: readonly Resource[]): Iterable<Node> {
     names.add(address.slice(address.lastIndexOf('.') + 1));
     return remember(nodes, address, () => ({ address, needs: [], order: -1, lowest: 0, nextEdge: 0 }));
   };
-  for (const resource of resources) forEachDependency(resource, (text) => remember(byText, text, nodeFor));
+  for (const text of dependencyNames.keys()) byText.set(text, nodeFor(text));
+  if (names.size === 0) return [];
   for (const resource of resources.filter(({ name }) => names.has(name))) {
     const node = nodes.get(configuredAddress(resource));
     if (!node) continue;

@@ -1,4 +1,4 @@
-import { coreRule } from './core-rule';
+import { coreRule, isNotPlain } from './core-rule';
 
 export const deposedObject = coreRule({
   id: 'core/deposed-object',
@@ -17,6 +17,7 @@ export const deposedObject = coreRule({
     ],
   },
   create: ({ report }) => ({
+    concerns: isNotPlain,
     instance(subject) {
       if (!subject.deposed) return;
       const risk = 'If the old object still exists, nothing will ever destroy it.';

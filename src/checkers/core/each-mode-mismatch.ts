@@ -18,6 +18,7 @@ export const eachModeMismatch = coreRule({
     links: ['https://github.com/hashicorp/terraform/issues/23847'],
   },
   create: ({ report }) => ({
+    concerns: ({ each }) => each !== undefined,
     resource(subject) {
       const { each, instances } = subject;
       if (!each || instances.length === 0 || instances.some(({ key }) => key !== undefined)) return;

@@ -1,4 +1,4 @@
-import { coreRule } from './core-rule';
+import { coreRule, isNotPlain } from './core-rule';
 
 export const emptyResource = coreRule({
   id: 'core/empty-resource',
@@ -14,6 +14,7 @@ export const emptyResource = coreRule({
     links: ['https://github.com/hashicorp/terraform/issues/24130'],
   },
   create: ({ report }) => ({
+    concerns: isNotPlain,
     resource(subject) {
       if (subject.instances.length > 0) return;
       const risk = 'It holds no object, but an old Terraform may plan differently without it.';

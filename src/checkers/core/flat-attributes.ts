@@ -1,6 +1,6 @@
 import { displayName } from '../../terraform/provider-address';
 import { compareTo } from '../../terraform/version';
-import { coreRule } from './core-rule';
+import { coreRule, isNotPlain } from './core-rule';
 
 /** The release from which all of a provider's resources use the plugin framework. */
 const FRAMEWORK_SINCE = new Map([
@@ -29,6 +29,7 @@ export const flatAttributes = coreRule({
     links: [],
   },
   create: ({ versionOf, report }) => ({
+    concerns: isNotPlain,
     instance(subject) {
       if (!subject.extras?.flatAttributes || subject.attributesStart >= 0) return;
       const { provider, mode } = subject.resource;

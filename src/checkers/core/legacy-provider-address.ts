@@ -31,6 +31,7 @@ export const legacyProviderAddress = coreRule({
     const soleProvider = soleProviderFinder(context);
     const writer = parseVersion(context.state.terraformVersion);
     return {
+      concerns: ({ config }) => config?.provider.namespace === '-',
       resource(subject) {
         const legacy = subject.config?.provider;
         if (legacy?.namespace !== '-') return;

@@ -1,6 +1,5 @@
 import type { Patch } from '../../rules/rule';
 import { type Edit, setConstant } from '../../state/edits';
-import { remember } from '../../support/collections';
 import { parseResourceReference, type ResourceReference } from '../../terraform/traversal';
 import { coreRule, REFUSED_ON_LOADING } from './core-rule';
 
@@ -30,20 +29,16 @@ export const malformedDependency = coreRule({
     ['Failed to load state', 'is reserved and cannot be used to target'],
   ],
   evidence: REFUSED_ON_LOADING,
-  create({ report }) {
-    const references = new Map<string, ResourceReference | undefined>();
-    const referenceOf = (name: string) => remember(references, name, referenceIn);
-    let lastValidList: readonly string[] | undefined;
+  create({ state, report }) {
+    const references = new Map([...state.dependencyNames.keys()].map((name) => [name, referenceIn(name)]));
+    const isValid = (name: string): boolean => references.get(name)?.keyed === false;
+    if ([...references.keys()].every(isValid)) return {};
     return {
       instance(subject) {
         const names = subject.dependencies;
-        if (!names || names === lastValidList) return;
-        if (names.every((name) => referenceOf(name)?.keyed === false)) {
-          lastValidList = names;
-          return;
-        }
+        if (!names || names.every(isValid)) return;
         const edits = names.flatMap((name, index): Edit[] => {
-          const reference = referenceOf(name);
+          const reference = references.get(name);
           if (!reference) return [{ op: 'remove', path: ['dependencies', index] }];
           return reference.keyed ? [setConstant(['dependencies', index], reference.resource)] : [];
         });

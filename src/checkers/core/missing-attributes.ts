@@ -1,4 +1,4 @@
-import { coreRule, LOADER } from './core-rule';
+import { coreRule, isNotPlain, LOADER } from './core-rule';
 
 export const missingAttributes = coreRule({
   id: 'core/missing-attributes',
@@ -12,6 +12,7 @@ export const missingAttributes = coreRule({
     links: [LOADER],
   },
   create: ({ report }) => ({
+    concerns: isNotPlain,
     instance(subject) {
       if (subject.hasAttributes || subject.resource.mode === 'data') return;
       if (subject.attributesStart < 0 && subject.extras?.flatAttributes) return;

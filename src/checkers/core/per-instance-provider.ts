@@ -1,5 +1,5 @@
 import { TERRAFORM_REGISTRY } from '../../terraform/provider-address';
-import { coreRule, LOADER } from './core-rule';
+import { coreRule, isNotPlain, LOADER } from './core-rule';
 
 export const perInstanceProvider = coreRule({
   id: 'core/per-instance-provider',
@@ -9,6 +9,7 @@ export const perInstanceProvider = coreRule({
   advice: 'Use only OpenTofu 1.9 or later on this state.',
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 lists nothing; OpenTofu 1.11.5 lists it.', links: [LOADER] },
   create: ({ evidence, report }) => ({
+    concerns: isNotPlain,
     resource(subject) {
       if (subject.providerText !== undefined || !subject.provider) return;
       const providers = evidence.lockFile?.map((locked) => locked.provider) ?? [subject.provider];

@@ -33,12 +33,13 @@ const onMismatch =
   (kind: Mismatch['kind'], found: (resource: Resource, to: Provider, context: RuleContext) => void): Rule['create'] =>
   (context) => {
     const mismatches = new Map<Provider, Mismatch | undefined>();
-    if (!context.evidence.lockFile) return {};
+    const mismatchAt = (provider: Provider | undefined): Mismatch | undefined =>
+      provider && remember(mismatches, provider, () => mismatchOf(provider, context));
     return {
+      concerns: ({ provider }) => mismatchAt(provider)?.kind === kind,
       resource(resource) {
-        const { provider } = resource;
-        const mismatch = provider && remember(mismatches, provider, () => mismatchOf(provider, context));
-        if (mismatch?.kind === kind) found(resource, 'to' in mismatch ? mismatch.to : (provider as Provider), context);
+        const mismatch = mismatchAt(resource.provider) as Mismatch;
+        found(resource, 'to' in mismatch ? mismatch.to : (resource.provider as Provider), context);
       },
     };
   };

@@ -1,13 +1,13 @@
 // A resource that has left the configuration is destroyed with the provider configuration that its state names.
 import type { Configuration, ConfigurationFiles } from '../../evidence/configuration/model';
-import type { Resource } from '../../state/model';
+import type { ResourceKind } from '../../state/model';
 import { formatProviderConfig, type ProviderConfig } from '../../terraform/provider-address';
 import { configuredAddress, unkeyedModule } from '../../terraform/traversal';
 import { coreRule } from './core-rule';
 
 /** The provider block that a resource needs. The root's default configuration needs none. */
-const blockNeededBy = ({ mode, config, instances }: Resource): ProviderConfig | undefined =>
-  mode === 'managed' && instances.length > 0 && (config?.alias || config?.module) ? config : undefined;
+const blockNeededBy = ({ mode, config, instanceCount }: ResourceKind): ProviderConfig | undefined =>
+  mode === 'managed' && instanceCount > 0 && (config?.alias || config?.module) ? config : undefined;
 
 /**
  * A quick text search that avoids loading the parser. It does not cover provider blocks inside modules, which are rare.
@@ -27,8 +27,8 @@ export const providerBlockMissing = coreRule({
   advice: 'Put the provider block back, apply to destroy the resource, and remove the block after that.',
   signatures: [['Provider configuration not present', 'its original provider configuration at']],
   evidence: { basis: 'reproduced', note: 'Terraform 1.15.5 and OpenTofu 1.11.5 refuse to plan.', links: [] },
-  needsConfiguration({ resources }, _evidence, files) {
-    const needed = new Set(resources.map(blockNeededBy));
+  needsConfiguration({ kinds }, _evidence, files) {
+    const needed = new Set(kinds.map(blockNeededBy));
     const distinct = new Map([...needed].flatMap((config) => (config ? [[formatProviderConfig(config), config]] : [])));
     return [...distinct.values()].some((config) => !seemsDeclared(config, files));
   },
@@ -38,9 +38,10 @@ export const providerBlockMissing = coreRule({
     // A module that was not read may hold the resource or the block, and a `moved` block may give it another address.
     const unseen = [...configuration.modules.flatMap((m) => (m.isRead ? [] : m.address)), ...configuration.vacated];
     return {
+      concerns: (kind) => blockNeededBy(kind) !== undefined,
       resource(subject) {
-        const config = blockNeededBy(subject);
-        if (!config || unkeyedModule(subject.module) === undefined) return;
+        const { config, instances } = subject;
+        if (!config || instances.length === 0 || unkeyedModule(subject.module) === undefined) return;
         const address = configuredAddress(subject);
         if (
           declared.has(address) ||

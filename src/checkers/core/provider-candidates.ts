@@ -9,7 +9,7 @@ import { formatProviderConfig, type Provider, programOf } from '../../terraform/
 export function soleProviderFinder({ state, evidence }: RuleContext): (type: string) => Provider | undefined {
   let stored: (Provider | undefined)[] | undefined;
   return (type) => {
-    stored ??= unique(state.resources.map((resource) => resource.provider));
+    stored ??= unique(state.kinds.map((kind) => kind.provider));
     const isOfType = (provider?: Provider): boolean => provider?.type === type && provider.namespace !== '-';
     const locked = (evidence.lockFile ?? []).map((entry) => entry.provider).filter(isOfType);
     const candidates = locked.length > 0 ? locked : stored.filter(isOfType);

@@ -46,8 +46,9 @@ export const staleDataSource = coreRule({
     ],
   },
   create: ({ versionOf, report }) => ({
-    resource({ mode, type, provider, instances }) {
-      const reshaping = mode === 'data' ? RESHAPED.get(type) : undefined;
+    concerns: ({ mode }) => mode === 'data',
+    resource({ type, provider, instances }) {
+      const reshaping = RESHAPED.get(type);
       const version = reshaping && provider && versionOf(provider);
       if (!reshaping || !version || !contains(reshaping.versions, version)) return;
       for (const subject of instances.filter(reshaping.hasOldShape)) {

@@ -23,6 +23,7 @@ export const unparsableProvider = coreRule({
   create(context) {
     const soleProvider = soleProviderFinder(context);
     return {
+      concerns: ({ config }) => !config,
       resource(subject) {
         const ownFields =
           subject.instances[0]?.extras?.providerText !== undefined && subject.providerText === undefined;

@@ -43,8 +43,8 @@ export function removedTypeRule(type: string, providers: readonly string[], tabl
         : 'The types come from the documentation and the source at each release.',
       links: unique([...removals.values()].map(({ link }) => link)),
     },
-    needsConfiguration: ({ resources }, _, files) =>
-      resources.some((resource) => removals.has(resource.type)) && files.mayMention(MOVED_BLOCK),
+    needsConfiguration: ({ kinds }, _, files) =>
+      kinds.some((kind) => removals.has(kind.type)) && files.mayMention(MOVED_BLOCK),
     create: (context) => visitor(removals, context),
   };
 }
