@@ -1,6 +1,5 @@
 // Walks through JSON in its bytes, and validates what it passes.
 import { endOfSpace, endOfValue, JsonSyntaxError, MAX_DEPTH } from './json-grammar';
-import { endOfContainer } from './warm-up';
 
 export { JsonSyntaxError, MAX_DEPTH };
 
@@ -30,12 +29,10 @@ export class JsonScanner {
   constructor(
     readonly bytes: Buffer,
     start = 0,
-    /** The bytes as Latin-1, if they are known to be valid JSON. */
-    private readonly validText?: string,
   ) {
     this.length = bytes.length;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.at = this.tokenFrom(start);
+    this.at = endOfSpace(this.view, this.length, start);
   }
 
   get next(): number | undefined {
@@ -69,7 +66,7 @@ export class JsonScanner {
     return pastColon;
   }
 
-  /** How many bytes at `at` are the same as those at `earlier`. It may stop counting once it has reached `most`. */
+  /** At least this many bytes at `at` are the same as those at `earlier`. There is no need to count past `most`. */
   agreement(earlier: number, at: number, most: number): number {
     const { view } = this;
     const last = Math.min(most - 1, this.length - at - 8) | 0;
@@ -90,9 +87,7 @@ export class JsonScanner {
   }
 
   endOfValue(at: number): number {
-    const { validText } = this;
-    const isPaired = validText !== undefined && (validText[at] === '{' || validText[at] === '[');
-    return (isPaired && endOfContainer(validText, at, MAX_DEPTH)) || endOfValue(this.view, this.length, at);
+    return endOfValue(this.view, this.length, at);
   }
 
   takeValue(): Span {

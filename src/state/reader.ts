@@ -3,12 +3,12 @@ import type { Json } from '../support/json';
 import { type ProviderConfig, parseProviderConfig } from '../terraform/provider-address';
 import type { EarlierReading } from './earlier-reading';
 import { type Field, FieldSet, FOREIGN_FIELDS, type TopFields } from './fields';
-import { JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
+import { type JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-scanner';
 import { parseSpan } from './json-spans';
 import { Kinds } from './kinds';
 import { type Flaw, Instance, type InstanceExtras, Resource } from './model';
+import { scannerFor } from './text-scanner';
 import { ValueCache } from './value-cache';
-import { textOfFirstSmall } from './warm-up';
 
 const MAX_UNSIGNED = 2n ** 64n - 1n;
 
@@ -34,7 +34,7 @@ export class StateReader {
     bytes: Buffer,
     private readonly earlier: EarlierReading | undefined,
   ) {
-    this.json = new JsonScanner(bytes, 0, textOfFirstSmall(bytes));
+    this.json = scannerFor(bytes);
     this.keys = new ValueCache(this.json);
     this.values = new ValueCache(this.json);
     this.dependencyNames = new Map(earlier?.state.dependencyNames);

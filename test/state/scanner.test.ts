@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { JsonScanner, JsonSyntaxError, MAX_DEPTH } from '../../src/state/json-scanner';
 import { childrenOf, parseSpan } from '../../src/state/json-spans';
+import { TextScanner } from '../../src/state/text-scanner';
 import { parseJson } from '../../src/support/json';
 import { holds } from '../support/properties';
 
@@ -57,7 +58,7 @@ test('pairing the brackets of valid text ends a value where the byte scanner doe
   holds(
     fc.property(fc.oneof(documents, tricky), (text) => {
       const bytes = Buffer.from(`[${text},{"after":[]}]`);
-      expect(new JsonScanner(bytes, 0, bytes.toString('latin1')).endOfValue(1)).toBe(1 + Buffer.byteLength(text));
+      expect(new TextScanner(bytes, bytes.toString('latin1')).endOfValue(1)).toBe(1 + Buffer.byteLength(text));
     }),
   );
 });
@@ -65,7 +66,7 @@ test('pairing the brackets of valid text ends a value where the byte scanner doe
 test.each([false, true])('the limit of depth is the same when the text is known to be valid: %s', (isKnown) => {
   const endAtDepth = (depth) => {
     const text = `${'['.repeat(depth)}${']'.repeat(depth)}`;
-    return new JsonScanner(Buffer.from(text), 0, isKnown ? text : undefined).endOfValue(0);
+    return (isKnown ? new TextScanner(Buffer.from(text), text) : new JsonScanner(Buffer.from(text))).endOfValue(0);
   };
   expect(endAtDepth(MAX_DEPTH)).toBe(2 * MAX_DEPTH);
   expect(() => endAtDepth(MAX_DEPTH + 1)).toThrow(JsonSyntaxError);
