@@ -42,6 +42,8 @@ export function traceFindings(drafts: readonly BoundDraft[]): TracedFinding[] {
   // Thousands of findings of one kind share one assessment, and so one copy of its texts.
   const latest = new Map<BoundRule, { draft: FindingDraft; assessment: Assessment | undefined }>();
   const findings: TracedFinding[] = [];
+  let lastPatch: Patch | undefined;
+  let fix: Finding['fix'] = null;
   for (const { bound, draft } of drafts) {
     let judged = latest.get(bound);
     if (!judged || !isAlike(judged.draft, draft)) {
@@ -53,6 +55,7 @@ export function traceFindings(drafts: readonly BoundDraft[]): TracedFinding[] {
     const { subject, path = [], detail, snippet } = draft;
     const { severity, message, advice, ranges, mayPatch } = judged.assessment;
     const patch = mayPatch ? draft.patch : undefined;
+    if (!isSameOffer(patch, lastPatch)) [lastPatch, fix] = [patch, fixOf(patch)];
     const finding: Finding = {
       rule: rule.id,
       title: rule.title,
@@ -65,7 +68,7 @@ export function traceFindings(drafts: readonly BoundDraft[]): TracedFinding[] {
       advice,
       snippet,
       link: draft.link ?? rule.evidence.links[0],
-      fix: fixOf(patch),
+      fix,
       // A report fills these in on a copy, and a copy that gains fields takes far more time and memory.
       kind: undefined,
       location: undefined,
@@ -76,6 +79,9 @@ export function traceFindings(drafts: readonly BoundDraft[]): TracedFinding[] {
   }
   return findings;
 }
+
+const isSameOffer = (a: Patch | undefined, b: Patch | undefined): boolean =>
+  a?.safety === b?.safety && a?.summary === b?.summary && a?.risk === b?.risk && a?.when === b?.when;
 
 const isAlike = (a: FindingDraft, b: FindingDraft): boolean =>
   a.certainty === b.certainty &&

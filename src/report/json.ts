@@ -1,14 +1,16 @@
 // The JSON report in pieces. With a finding in every instance, its text can be larger than the state.
-import type { Report } from '../diagnose/report';
+import type { Finding, Report } from '../diagnose/report';
 
-const FINDINGS_AT_ONCE = 100;
+const FINDINGS_AT_ONCE = 50;
 /** Marks where a long list was taken out. No string can hold it, since a line break in a string is escaped. */
 const PLACEHOLDER = /(?<=^ {6}"(?:findings|patched)": )0(?=,?$)/m;
-const BRACKETS = { opening: '[\n  [\n    [\n      ['.length, closing: '\n      ]\n    ]\n  ]\n]'.length };
+const LIST_LINE = '\n      ';
+const FINDING_LINE = `${LIST_LINE}  `;
+const MEMBER_LINE = `${FINDING_LINE}  `;
 
 /** Joined, the pieces are what `JSON.stringify(report, null, 2)` gives. */
 export function* jsonPieces(report: Report): Generator<string> {
-  const lists: (readonly unknown[])[] = [];
+  const lists: (readonly Finding[])[] = [];
   const targets = report.targets.map((target) =>
     Object.fromEntries(
       Object.entries(target).map(([key, value]) => {
@@ -19,14 +21,39 @@ export function* jsonPieces(report: Report): Generator<string> {
     ),
   );
   const outline = JSON.stringify({ ...report, targets }, null, 2).split(PLACEHOLDER);
+  const encode = findingEncoder();
   for (const [index, list] of lists.entries()) {
     yield `${outline[index]}[`;
     for (let start = 0; start < list.length; start += FINDINGS_AT_ONCE) {
-      // Nested as deep as in the report, the findings get its indentation.
-      const text = JSON.stringify([[[list.slice(start, start + FINDINGS_AT_ONCE)]]], null, 2);
-      yield (start > 0 ? ',' : '') + text.slice(BRACKETS.opening, -BRACKETS.closing);
+      let text = '';
+      for (const finding of list.slice(start, start + FINDINGS_AT_ONCE))
+        text += `${start > 0 || text ? ',' : ''}${FINDING_LINE}${encode(finding)}`;
+      yield text;
     }
-    yield '\n      ]';
+    yield `${LIST_LINE}]`;
   }
   yield `${outline.at(-1)}\n`;
+}
+
+/** Most members are the same as in the finding before. Encoding only the others saves an eighth of such a check. */
+function findingEncoder(): (finding: Finding) => string {
+  const last = new Map<string, { readonly value: unknown; readonly text: string }>();
+  return (finding) => {
+    let text = '';
+    for (const key in finding) {
+      const value = finding[key as keyof Finding];
+      if (value === undefined) continue;
+      let member = last.get(key);
+      if (member?.value !== value) {
+        const json =
+          typeof value === 'object'
+            ? JSON.stringify(value, null, 2).replaceAll('\n', MEMBER_LINE)
+            : JSON.stringify(value);
+        member = { value, text: `,${MEMBER_LINE}"${key}": ${json}` };
+        last.set(key, member);
+      }
+      text += text ? member.text : `{${member.text.slice(1)}`;
+    }
+    return `${text}${FINDING_LINE}}`;
+  };
 }

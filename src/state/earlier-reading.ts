@@ -3,8 +3,13 @@ import type { JsonScanner } from './json-scanner';
 import type { Kinds } from './kinds';
 import { Instance, Resource, type State } from './model';
 
+/** One call compares this many bytes in the time that it takes to make the call. */
+const STRETCH = 1 << 14;
+
 export class EarlierReading {
   private next = 0;
+  /** The last comparison, in the earlier state's offsets. */
+  private compared = { end: 0, shift: 0, isSame: false };
 
   constructor(readonly state: State) {}
 
@@ -12,13 +17,22 @@ export class EarlierReading {
   reuse(json: JsonScanner, kinds: Kinds): Resource | undefined {
     const old = this.state.resources[this.next];
     const shift = json.at - (old?.start ?? 0);
-    if (!old || old.end + shift > json.bytes.length) return undefined;
-    if (this.state.bytes.compare(json.bytes, json.at, old.end + shift, old.start, old.end) !== 0) return undefined;
+    if (!old || !this.isUnchanged(old, json.bytes, shift)) return undefined;
     this.next++;
     json.moveTo(old.end + shift);
     const resource = moved(old, json, shift);
     resource.kind = kinds.add(old.mode, old.type, old.providerText, old.each, resource.instances);
     return resource;
+  }
+
+  private isUnchanged({ start, end }: Resource, bytes: Buffer, shift: number): boolean {
+    const isSameUpTo = (last: number): boolean =>
+      last + shift <= bytes.length && this.state.bytes.compare(bytes, start + shift, last + shift, start, last) === 0;
+    if (end > this.compared.end || shift !== this.compared.shift) {
+      const last = Math.min(end + STRETCH, this.state.bytes.length);
+      this.compared = { end: last, shift, isSame: isSameUpTo(last) };
+    }
+    return this.compared.isSame || isSameUpTo(end);
   }
 
   /** Finds the position in the earlier state again, after a resource that had to be parsed. */

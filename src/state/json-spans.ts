@@ -52,6 +52,47 @@ export function forEachMember(json: JsonScanner, visit: (key: string) => void): 
   }
 }
 
+/** The members of one object that have been passed so far. */
+interface MemberIndex {
+  object: number;
+  /** For each member: where its key starts and ends, and where its value does. */
+  readonly offsets: number[];
+  length: number;
+  /** Where the next key, or the closing brace, is. */
+  at: number;
+}
+
+/** Rules ask one instance for several attributes in turn, so the object that was last searched is not scanned again. */
+const indexes = new WeakMap<JsonScanner, MemberIndex>();
+
+function indexOf(json: JsonScanner, object: number): MemberIndex {
+  const index = indexes.get(json) ?? { object: -1, offsets: [], length: 0, at: 0 };
+  if (index.object < 0) indexes.set(json, index);
+  if (index.object !== object) {
+    index.object = object;
+    index.length = 0;
+    index.at = json.tokenFrom(object + 1);
+  }
+  return index;
+}
+
+/** False if no member is left. */
+function indexNextMember(json: JsonScanner, index: MemberIndex): boolean {
+  const { offsets, at, length } = index;
+  if (json.bytes[at] !== QUOTE) return false;
+  const keyEnd = json.endOfValue(at);
+  const start = json.tokenFrom(json.tokenFrom(keyEnd) + 1);
+  const end = json.endOfValue(start);
+  offsets[length] = at;
+  offsets[length + 1] = keyEnd;
+  offsets[length + 2] = start;
+  offsets[length + 3] = end;
+  index.length += 4;
+  const after = json.tokenFrom(end);
+  index.at = json.bytes[after] === COMMA ? json.tokenFrom(after + 1) : after;
+  return true;
+}
+
 /** Finds the value of one member, without decoding the other keys. If a key is repeated, Terraform takes the last. */
 export function memberOf(
   json: JsonScanner,
@@ -60,16 +101,15 @@ export function memberOf(
   which: 'first' | 'last' = 'last',
 ): Span | undefined {
   if (json.bytes[object.start] !== OPEN_OBJECT) return undefined;
-  const { bytes } = json;
+  const index = indexOf(json, object.start);
+  const { offsets } = index;
   let found: Span | undefined;
-  for (let at = json.tokenFrom(object.start + 1); bytes[at] === QUOTE; ) {
-    const keyEnd = json.endOfValue(at);
-    const start = json.tokenFrom(json.tokenFrom(keyEnd) + 1);
-    const end = json.endOfValue(start);
-    if (keyEnd - at - 2 >= name.length && spells(bytes, at, keyEnd, name)) found = { start, end };
-    if (found && which === 'first') break;
-    at = json.tokenFrom(end);
-    if (bytes[at] === COMMA) at = json.tokenFrom(at + 1);
+  for (let at = 0; at < index.length || indexNextMember(json, index); at += 4) {
+    const keyStart = offsets[at] as number;
+    const keyEnd = offsets[at + 1] as number;
+    if (keyEnd - keyStart - 2 < name.length || !spells(json.bytes, keyStart, keyEnd, name)) continue;
+    found = { start: offsets[at + 2] as number, end: offsets[at + 3] as number };
+    if (which === 'first') break;
   }
   return found;
 }

@@ -56,7 +56,8 @@ export class Resource implements Span {
   end = 0;
   module = '';
   name = '';
-  instances = NO_INSTANCES;
+  /** Most resources have one instance, and a list for each would be a fifth of the memory that they take. */
+  private held: Instance | readonly Instance[] = NO_INSTANCES;
   /** The reader sets it once the resource has been read. */
   kind = undefined as unknown as ResourceKind;
 
@@ -64,6 +65,14 @@ export class Resource implements Span {
     readonly json: JsonScanner,
     readonly start: number,
   ) {}
+
+  get instances(): readonly Instance[] {
+    return this.held instanceof Instance ? [this.held] : this.held;
+  }
+
+  set instances(instances: readonly Instance[]) {
+    this.held = instances.length === 1 ? (instances[0] as Instance) : instances;
+  }
 
   get mode(): string {
     return this.kind.mode;

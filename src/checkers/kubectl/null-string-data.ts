@@ -5,6 +5,7 @@ import { type BadStringData, findBadStringData } from './string-data';
 
 const path = ['yaml_body'];
 const storedPath = ['attributes', ...path];
+const PATCHED_DETAIL = 'stringData is null';
 
 /** The key, or an escape of YAML's or JSON's that could spell it. */
 const KEY_OR_ESCAPE = /stringData|\\(\\|u00[4-7])/;
@@ -41,7 +42,8 @@ export const nullStringData: Rule = {
         if (!bad) return;
         if (evidence.plan) stored.add(subject.address);
         const { patch, why } = patchFor(subject, bad);
-        report({ subject, path, patch, detail: `stringData is ${bad.found}${why ? `; no patch: ${why}` : ''}` });
+        const detail = patch ? PATCHED_DETAIL : `stringData is ${bad.found}; no patch: ${why}`;
+        report({ subject, path, patch, detail });
       },
       change(subject) {
         if (stored.has(subject.address) || !subject.actions.some((action) => /^(create|update)$/.test(action))) return;
