@@ -12,7 +12,10 @@ const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usu
  */
 const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
 
-function setFlags(to: 'tuned' | 'usual', flags = [INLINING, GROWTH]): void {
+/** Nearly all that a check keeps is still in use at its end, so marking it again and again frees nothing. */
+const OLD_GROWTH = { name: 'heap-growing-percent', tuned: 1000, usual: 0 };
+
+function setFlags(to: 'tuned' | 'usual', flags: readonly (typeof GROWTH)[]): void {
   const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
   for (const flag of flags) setFlagsFromString(`--${flag.name}=${flag[to]}`);
 }
@@ -21,14 +24,16 @@ let isTuned = false;
 
 export function tuneEngineFor(byteCount: number): void {
   if (byteCount < LARGE_BYTES) return;
-  setFlags('tuned');
+  setFlags('tuned', [INLINING, GROWTH]);
   // A code cache may be saved on exit, and is accepted only under the flags that it was saved with.
-  if (!isTuned) process.prependOnceListener('exit', () => setFlags('usual'));
+  if (!isTuned) process.prependOnceListener('exit', () => setFlags('usual', [INLINING, GROWTH, OLD_GROWTH]));
   isTuned = true;
 }
 
-/** Lets the young generation grow again after the parse. If every instance is broken, that saves a quarter of the time. */
+/** Lets both generations grow after the parse. If every instance is broken, that saves a third of the time. */
 export function tuneEngineForOneParse(byteCount: number): void {
   tuneEngineFor(byteCount);
-  if (byteCount >= LARGE_BYTES) queueMicrotask(() => setFlags('usual', [GROWTH]));
+  if (byteCount < LARGE_BYTES) return;
+  setFlags('tuned', [OLD_GROWTH]);
+  queueMicrotask(() => setFlags('usual', [GROWTH]));
 }

@@ -45,15 +45,18 @@ function findingEncoder(): (finding: Finding) => string {
       if (value === undefined) continue;
       let member = last.get(key);
       if (member?.value !== value) {
-        const json =
-          typeof value === 'object'
-            ? JSON.stringify(value, null, 2).replaceAll('\n', MEMBER_LINE)
-            : JSON.stringify(value);
-        member = { value, text: `,${MEMBER_LINE}"${key}": ${json}` };
+        member = { value, text: memberText(key, value) };
         last.set(key, member);
       }
       text += text ? member.text : `{${member.text.slice(1)}`;
     }
     return `${text}${FINDING_LINE}}`;
   };
+}
+
+function memberText(key: string, value: unknown): string {
+  const json =
+    typeof value === 'object' ? JSON.stringify(value, null, 2).replaceAll('\n', MEMBER_LINE) : JSON.stringify(value);
+  // `+` would give a tree of strings, which V8 walks again each time that it is copied.
+  return [',', MEMBER_LINE, '"', key, '": ', json].join('');
 }
