@@ -12,7 +12,7 @@ const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usu
  */
 const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
 
-/** Nearly all that a check keeps is still in use at its end, so marking it again and again frees nothing. */
+/** Nearly all that the check of one state keeps is still in use at its end, so marking it again and again frees nothing. */
 const OLD_GROWTH = { name: 'heap-growing-percent', tuned: 1000, usual: 0 };
 
 function setFlags(to: 'tuned' | 'usual', flags: readonly (typeof GROWTH)[]): void {
@@ -30,10 +30,15 @@ export function tuneEngineFor(byteCount: number): void {
   isTuned = true;
 }
 
-/** Lets both generations grow after the parse. If every instance is broken, that saves a third of the time. */
-export function tuneEngineForOneParse(byteCount: number): void {
+let reads = 0;
+
+/**
+ * Lets both generations grow after the parse. If every instance is broken, that saves a third of the time.
+ * A second state, or a provider that runs, leaves garbage behind, so then the old generation is collected as usual.
+ */
+export function tuneEngineForCheck(byteCount: number, runsProviders: boolean): void {
   tuneEngineFor(byteCount);
-  if (byteCount < LARGE_BYTES) return;
-  setFlags('tuned', [OLD_GROWTH]);
-  queueMicrotask(() => setFlags('usual', [GROWTH]));
+  reads++;
+  if (isTuned) setFlags(reads > 1 || runsProviders ? 'usual' : 'tuned', [OLD_GROWTH]);
+  if (byteCount >= LARGE_BYTES) queueMicrotask(() => setFlags('usual', [GROWTH]));
 }

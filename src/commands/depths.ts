@@ -12,9 +12,12 @@ export interface DepthOptions extends Omit<ReplayOptions & ForecastOptions, 'env
   readonly findRelease?: boolean;
 }
 
+export const runsProviders = ({ replay, forecast, findRelease, via }: DepthOptions): boolean =>
+  Boolean(replay || forecast || findRelease || via?.length);
+
 /** The depths that were asked for, in the order in which they run. Each is loaded only then. */
 export async function openDepths(options: DepthOptions, env: Environment): Promise<Depth[]> {
-  if (!options.replay && !options.forecast && !options.findRelease && !options.via?.length) return [];
+  if (!runsProviders(options)) return [];
   const { Replayer } = await import('../replay/replayer');
   const replayer = new Replayer({ ...options, env });
   if (!options.forecast) return [replayer];

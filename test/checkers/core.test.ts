@@ -36,6 +36,12 @@ test('a cycle is reported once, without what merely depends on it', async () => 
   expect(findings).toMatchObject([{ address: 'random_pet.a', detail: 'with random_pet.b and random_pet.c' }]);
 });
 
+test('cycles come in the order of their addresses, whatever else names them', async () => {
+  const edges = Object.entries({ z: 'c', c: 'd', d: 'c', a: 'b', b: 'a' });
+  const { findings } = await examine(edges.map(([from, to]) => pet(from, { dependencies: [`random_pet.${to}`] })));
+  expect(findings.map(({ address }) => address)).toEqual(['random_pet.a', 'random_pet.c']);
+});
+
 test('of two objects at one address that differ, neither is dropped', async () => {
   const { findings } = await examine([pet('web'), pet('web', { schema_version: 1 })]);
   expect(findings).toMatchObject([{ rule: 'core/duplicate-instance', fix: null }]);

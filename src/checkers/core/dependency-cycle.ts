@@ -31,14 +31,16 @@ export const dependencyCycle = coreRule({
   },
   create: ({ state, report }) => ({
     end() {
-      for (const cycle of cyclesOf(graphOf(state))) {
-        const [first, ...others] = cycle.sort((a, b) => (a.address < b.address ? -1 : 1));
+      const cycles = [...cyclesOf(graphOf(state))].map((cycle) => cycle.sort(byAddress));
+      for (const [first, ...others] of cycles.sort(([a], [b]) => byAddress(a as Node, b as Node))) {
         const detail = `with ${listOf(others.map(({ address }) => address))}`;
         report({ subject: first?.resource, path: ['dependencies'], certainty: 'likely', detail });
       }
     },
   }),
 });
+
+const byAddress = (a: Node, b: Node): number => (a.address < b.address ? -1 : 1);
 
 /** The graph holds only resources that something depends on, since no other resource can be in a cycle. */
 function graphOf({ resources, dependencyNames }: State): Iterable<Node> {
