@@ -1,12 +1,13 @@
 // The JSON report in pieces. With a finding in every instance, its text can be larger than the state.
 import type { Finding, Report } from '../diagnose/report';
 
-const FINDINGS_AT_ONCE = 50;
+const FINDINGS_AT_ONCE = 100;
 /** Marks where a long list was taken out. No string can hold it, since a line break in a string is escaped. */
-const PLACEHOLDER = /(?<=^ {6}"(?:findings|patched)": )0(?=,?$)/m;
-const LIST_LINE = '\n      ';
-const FINDING_LINE = `${LIST_LINE}  `;
-const MEMBER_LINE = `${FINDING_LINE}  `;
+const LIST_PLACEHOLDER = /(?<=^ {6}"(?:findings|patched)": )0(?=,?$)/m;
+/** The same for a member of a finding. */
+const MEMBER_PLACEHOLDER = /(?<=^ {10}"\w+": )0(?=,?$)/m;
+const BRACKETS = { opening: '[\n  [\n    [\n      ['.length, closing: '\n      ]\n    ]\n  ]\n]'.length };
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 
 /** Joined, the pieces are what `JSON.stringify(report, null, 2)` gives. */
 export function* jsonPieces(report: Report): Generator<string> {
@@ -20,43 +21,50 @@ export function* jsonPieces(report: Report): Generator<string> {
       }),
     ),
   );
-  const outline = JSON.stringify({ ...report, targets }, null, 2).split(PLACEHOLDER);
-  const encode = findingEncoder();
+  const outline = JSON.stringify({ ...report, targets }, null, 2).split(LIST_PLACEHOLDER);
   for (const [index, list] of lists.entries()) {
     yield `${outline[index]}[`;
     for (let start = 0; start < list.length; start += FINDINGS_AT_ONCE) {
-      let text = '';
-      for (const finding of list.slice(start, start + FINDINGS_AT_ONCE))
-        text += `${start > 0 || text ? ',' : ''}${FINDING_LINE}${encode(finding)}`;
-      yield text;
+      const findings = list.slice(start, start + FINDINGS_AT_ONCE);
+      yield (start > 0 ? ',' : '') + (fromTemplate(findings) ?? encode(findings));
     }
-    yield `${LIST_LINE}]`;
+    yield '\n      ]';
   }
   yield `${outline.at(-1)}\n`;
 }
 
-/** Most members are the same as in the finding before. Encoding only the others saves an eighth of such a check. */
-function findingEncoder(): (finding: Finding) => string {
-  const last = new Map<string, { readonly value: unknown; readonly text: string }>();
-  return (finding) => {
-    let text = '';
+/** Nested as deep as in the report, the findings get its indentation. */
+const encode = (findings: readonly object[]): string =>
+  JSON.stringify([[[findings]]], null, 2).slice(BRACKETS.opening, -BRACKETS.closing);
+
+/**
+ * Findings of one kind differ only in a few texts, such as the address. Encoding the rest once saves a tenth of a check
+ * that finds one in every instance. Undefined if they differ in anything else.
+ */
+function fromTemplate(findings: readonly Finding[]): string | undefined {
+  const first = findings[0] as Finding;
+  const keys = Object.keys(first) as (keyof Finding)[];
+  const varies = keys.map(() => false);
+  for (const finding of findings) {
+    let index = 0;
     for (const key in finding) {
-      const value = finding[key as keyof Finding];
-      if (value === undefined) continue;
-      let member = last.get(key);
-      if (member?.value !== value) {
-        member = { value, text: memberText(key, value) };
-        last.set(key, member);
-      }
-      text += text ? member.text : `{${member.text.slice(1)}`;
+      if (key !== keys[index]) return undefined;
+      const value = finding[key];
+      if (!varies[index] && value !== first[key]) varies[index] = true;
+      if (varies[index++] && typeof value !== 'string') return undefined;
     }
-    return `${text}${FINDING_LINE}}`;
-  };
+    if (index < keys.length) return undefined;
+  }
+  const holes = keys.filter((_, index) => varies[index]);
+  const parts = encode([{ ...first, ...Object.fromEntries(holes.map((key) => [key, 0])) }]).split(MEMBER_PLACEHOLDER);
+  if (parts.length !== holes.length + 1 || holes.some((key) => typeof first[key] !== 'string')) return undefined;
+  let text = '';
+  for (const finding of findings) {
+    text += text ? `,${parts[0]}` : parts[0];
+    for (let hole = 0; hole < holes.length; hole++)
+      text += quoted(finding[holes[hole] as keyof Finding] as string) + parts[hole + 1];
+  }
+  return text;
 }
 
-function memberText(key: string, value: unknown): string {
-  const json =
-    typeof value === 'object' ? JSON.stringify(value, null, 2).replaceAll('\n', MEMBER_LINE) : JSON.stringify(value);
-  // `+` would give a tree of strings, which V8 walks again each time that it is copied.
-  return [',', MEMBER_LINE, '"', key, '": ', json].join('');
-}
+const quoted = (text: string): string => (NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text));

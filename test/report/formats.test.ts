@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { validateReport } from '../../src/generated/report.mjs';
 import { check, renderReport } from '../../src/index';
 import { FORMATS } from '../../src/report/formats';
 import { folder, reportOf, tfdoctor } from '../support/cli';
+import { holds } from '../support/properties';
 import { rootFiles, secret, stateText } from '../support/states';
 
 const AWKWARD = 'a|b <img src=x> `@team` & ]]>\n::error::forged ##[error]forged \u001b[2J';
@@ -78,4 +80,22 @@ test('a long JSON report is the same as if it were made in one piece', async () 
   const lists = [{ findings: many(250), patched: many(101) }, { findings: many(3) }, { findings: many(200) }];
   const report = { reportVersion: 1, targets: lists.map((list) => ({ ...targets[0], ...list })) };
   expect(await renderReport(report, 'json')).toBe(`${JSON.stringify(report, null, 2)}\n`);
+});
+
+test('long lists are encoded as JSON.stringify does, however their findings differ', async () => {
+  const texts = fc.oneof(fc.constantFrom('a', '"', '\\', '\n          "path": 0,', '\ud800', 'é\u2028'), fc.string());
+  const values = fc.oneof(texts, fc.constantFrom(undefined, null, 0, true, ['x', 0], { line: 0 }));
+  const changes = fc.array(fc.tuple(fc.nat(119), fc.constantFrom('address', 'detail', 'fix', 'later'), values));
+  const encodes = async (addresses, changed) => {
+    const findings = Array.from({ length: 120 }, (_, at) => ({
+      rule: 'a/b',
+      address: addresses[at % addresses.length],
+      detail: undefined,
+      fix: null,
+    }));
+    for (const [at, key, value] of changed) findings[at][key] = value;
+    const report = { reportVersion: 1, targets: [{ findings }] };
+    expect(await renderReport(report, 'json')).toBe(`${JSON.stringify(report, null, 2)}\n`);
+  };
+  await holds(fc.asyncProperty(fc.array(texts, { minLength: 1 }), fc.oneof(fc.constant([]), changes), encodes));
 });
