@@ -12,7 +12,10 @@ const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usu
  */
 const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
 
-/** Nearly all that the check of one state keeps is still in use at its end, so marking it again and again frees nothing. */
+/**
+ * Nearly all that the check of one state keeps is still in use at its end, so marking it again frees nothing. If every
+ * instance is broken, this saves a tenth of the time.
+ */
 const OLD_GROWTH = { name: 'heap-growing-percent', tuned: 1000, usual: 0 };
 
 function setFlags(to: 'tuned' | 'usual', flags: readonly (typeof GROWTH)[]): void {
@@ -32,13 +35,9 @@ export function tuneEngineFor(byteCount: number): void {
 
 let reads = 0;
 
-/**
- * Lets both generations grow after the parse. If every instance is broken, that saves a third of the time.
- * A second state, or a provider that runs, leaves garbage behind, so then the old generation is collected as usual.
- */
+/** A second state, or a provider that runs, leaves garbage behind. The old generation is then collected as usual. */
 export function tuneEngineForCheck(byteCount: number, runsProviders: boolean): void {
   tuneEngineFor(byteCount);
   reads++;
   if (isTuned) setFlags(reads > 1 || runsProviders ? 'usual' : 'tuned', [OLD_GROWTH]);
-  if (byteCount >= LARGE_BYTES) queueMicrotask(() => setFlags('usual', [GROWTH]));
 }
