@@ -31,6 +31,13 @@ export const tfdoctor = (...args: string[]): Runner => ({
   statuses: [0, 2],
 });
 
+/** Linux only. `resourceUsage().maxRSS` would count the memory that this process had when it forked. */
+const PROBE = `
+  const fs = require('fs');
+  const peak = () => /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1];
+  process.on('exit', () => fs.writeFileSync('peak', peak()));
+`;
+
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 
 export function race({ cwd, env, ours, peers, rounds, prepare }: Race): Result {
@@ -48,10 +55,7 @@ export function race({ cwd, env, ours, peers, rounds, prepare }: Race): Result {
 
   // This run is not timed. It also warms the caches, as a user's second run finds them.
   const [probe, peak] = [join(cwd, 'probe.cjs'), join(cwd, 'peak')];
-  writeFileSync(
-    probe,
-    `process.on('exit', () => require('fs').writeFileSync('peak', String(process.resourceUsage().maxRSS)))`,
-  );
+  writeFileSync(probe, PROBE);
   time(ours, { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` });
 
   const laps = Array.from(

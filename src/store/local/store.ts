@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { causeOf, codeOf, DoctorError } from '../../support/errors';
 import type { Store, StoreOptions } from '../store';
+import { readWhole } from './large-file';
 
 /** A file that the user named must exist. One that a root implies may not, until the first apply. */
 export const fileStore = (file: string, options: StoreOptions, isImplied = false): Store => ({
@@ -17,7 +18,7 @@ async function readWhenUnlocked(file: string, lockTimeout = 0): Promise<Buffer> 
   const deadline = Date.now() + lockTimeout * 1000;
   for (;;) {
     try {
-      return readFileSync(file);
+      return await readWhole(file);
     } catch (error) {
       if (codeOf(error) !== 'EBUSY' || Date.now() >= deadline) {
         throw new DoctorError(`cannot read ${file}: ${causeOf(error)}`);
