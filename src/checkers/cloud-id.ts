@@ -1,6 +1,6 @@
 // Ids that name one object in the whole of a cloud. Most ids do not: `default` is a network in every project.
 import type { Span } from '../state/json-scanner';
-import { memberOf, parseSpan } from '../state/json-spans';
+import { parseSpan } from '../state/json-spans';
 import type { Instance, ResourceKind } from '../state/model';
 
 interface IdKind {
@@ -13,8 +13,7 @@ interface IdKind {
 }
 
 /** Stops at the first match. Terraform writes each key once, and looking for a second would double the time. */
-const spanOf = ({ resource, attributesSpan }: Instance, name: string): Span | undefined =>
-  attributesSpan && memberOf(resource.json, attributesSpan, name, 'first');
+const spanOf = (instance: Instance, name: string): Span | undefined => instance.spanOfAttribute(name, 'first');
 
 const textAt = (instance: Instance, name: string): string => {
   const span = spanOf(instance, name);

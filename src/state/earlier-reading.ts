@@ -3,7 +3,7 @@ import type { JsonScanner } from './json-scanner';
 import type { Kinds } from './kinds';
 import { Instance, Resource, type State } from './model';
 
-/** One call compares this many bytes in the time that it takes to make the call. */
+/** A call costs more than comparing one resource does, so each looks this many bytes further. */
 const STRETCH = 1 << 14;
 
 export class EarlierReading {

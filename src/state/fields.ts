@@ -17,7 +17,7 @@ const EXPECTED: Record<string, string> = {
   check_results: 'a list of check results',
 };
 
-/** How a field is read. Only the last three kinds are decoded. */
+/** How a field is read. Only `unsigned`, `names` and `value` are decoded. */
 type Reading = 'resources' | 'instances' | 'attributes' | 'identity' | 'presence' | 'unsigned' | 'names' | 'value';
 
 const READINGS = new Map<string, Reading>([

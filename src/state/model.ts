@@ -3,7 +3,8 @@ import { hclString } from '../support/quote';
 import type { Encoding } from '../support/text';
 import type { Provider, ProviderConfig } from '../terraform/provider-address';
 import type { JsonScanner, Span } from './json-scanner';
-import { memberOf, parseSpan, spanAt, textOf } from './json-spans';
+import { parseSpan, spanAt, textOf } from './json-spans';
+import { MemberIndex } from './member-index';
 
 /** A state file. Its resources and instances point into `bytes`, and their attributes stay there until asked for. */
 export interface State extends Span {
@@ -169,9 +170,13 @@ export class Instance implements Span {
 
   /** Parses one top-level attribute. Undefined means absent, which is not null. */
   attribute(name: string): Json | undefined {
-    const attributes = this.attributesSpan;
-    const span = attributes && memberOf(this.resource.json, attributes, name);
+    const span = this.spanOfAttribute(name);
     return span && parseSpan(this.bytes, span);
+  }
+
+  spanOfAttribute(name: string, which?: 'first' | 'last'): Span | undefined {
+    if (!this.hasAttributes) return undefined;
+    return MemberIndex.sharedBy(this.resource.json).find(this.attributesStart, name, which);
   }
 
   /** Tests the raw JSON text of the attributes, which is far cheaper than parsing them. */
@@ -186,7 +191,8 @@ export class Instance implements Span {
 
   /** Parses a field beside `attributes`, such as `identity`. */
   field(name: string): Json | undefined {
-    const span = name === 'identity' && !this.hasIdentity ? undefined : memberOf(this.resource.json, this, name);
+    if (name === 'identity' && !this.hasIdentity) return undefined;
+    const span = MemberIndex.sharedBy(this.resource.json).find(this.start, name);
     return span && parseSpan(this.bytes, span);
   }
 

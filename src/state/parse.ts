@@ -6,6 +6,7 @@ import { textOf } from './json-spans';
 import type { State } from './model';
 import { StateReader } from './reader';
 import { whyNotJson, whyNotVersion4 } from './refusals';
+import { scannerFor } from './text-scanner';
 
 /**
  * Throws a DoctorError, naming `source`, for anything that is not a version 4 state.
@@ -15,7 +16,10 @@ export function parseState(file: Buffer, source: string, earlier?: State): State
   if (file.length >= 2 ** 31) throw new DoctorError(`${source} is larger than the limit of 2 GiB.`);
   const byteOrderMark = byteOrderMarkOf(file);
   const bytes = toUtf8(file, source);
-  const reader = new StateReader(bytes, earlier?.flaws.length === 0 ? new EarlierReading(earlier) : undefined);
+  const reader = new StateReader(
+    scannerFor(bytes),
+    earlier?.flaws.length === 0 ? new EarlierReading(earlier) : undefined,
+  );
   const start = reader.json.at;
   try {
     const fields = reader.readTop();

@@ -7,7 +7,6 @@ import { type JsonScanner, OPEN_ARRAY, OPEN_OBJECT, type Span } from './json-sca
 import { parseSpan } from './json-spans';
 import { Kinds } from './kinds';
 import { type Flaw, Instance, type InstanceExtras, Resource } from './model';
-import { scannerFor } from './text-scanner';
 import { ValueCache } from './value-cache';
 
 const MAX_UNSIGNED = 2n ** 64n - 1n;
@@ -16,7 +15,6 @@ const parseOwnConfig = (text: string): ProviderConfig | undefined => parseProvid
 
 /** One pass over a state: validates all of it, and decodes everything but the attributes. */
 export class StateReader {
-  readonly json: JsonScanner;
   readonly flaws: Flaw[] = [];
   readonly spans = new Map<string, Span>();
   /** Dependencies are stored transitively and can be a third of a file. Each name is kept once. */
@@ -26,15 +24,14 @@ export class StateReader {
   private readonly resourceFields = new FieldSet('resource');
   private readonly instanceFields = new FieldSet('instance');
   private readonly keys: ValueCache<string>;
-  /** By key and value, the values that their fields allow. */
+  /** The values that were allowed, by the bytes of key and value. A key has one schema wherever it stands. */
   private readonly values: ValueCache<Json>;
   private readonly ownConfigs = new Map<string, ProviderConfig | undefined>();
 
   constructor(
-    bytes: Buffer,
+    readonly json: JsonScanner,
     private readonly earlier: EarlierReading | undefined,
   ) {
-    this.json = scannerFor(bytes);
     this.keys = new ValueCache(this.json);
     this.values = new ValueCache(this.json);
     this.dependencyNames = new Map(earlier?.state.dependencyNames);
@@ -116,13 +113,16 @@ export class StateReader {
     if (reading === 'resources' && json.next === OPEN_ARRAY) return void this.readResources();
     if (reading === 'instances' && json.next === OPEN_ARRAY) return void this.readInstances(owner as Resource);
     json.skipValue();
-    if (reading === 'attributes') {
-      (owner as Instance).attributesStart = start;
-      (owner as Instance).attributesEnd = json.end;
-      (owner as Instance).hasAttributes = json.bytes[start] === OPEN_OBJECT;
-    } else if (reading === 'identity') (owner as Instance).hasIdentity = json.bytes[start] !== 0x6e;
-    else
-      return reading === 'presence' || (this.values.recall(field.start, json.end) ?? this.decode(field, start, owner));
+    if (reading === 'presence') return true;
+    if (reading !== 'attributes' && reading !== 'identity')
+      return this.values.recall(field.start, json.end) ?? this.decode(field, start, owner);
+    const instance = owner as Instance;
+    if (reading === 'identity') instance.hasIdentity = json.bytes[start] !== 0x6e;
+    else {
+      instance.attributesStart = start;
+      instance.attributesEnd = json.end;
+      instance.hasAttributes = json.bytes[start] === OPEN_OBJECT;
+    }
     return undefined;
   }
 
