@@ -15,7 +15,7 @@ export class PluginDied extends Error {
   constructor(
     readonly output: string,
     readonly hasHung: boolean,
-    /** Whether tfdoctor ended the process. */
+    /** Whether the process was ended from outside: by tfdoctor, by the user, or for want of memory. */
     readonly wasStopped: boolean,
     /** The request that passed its deadline. */
     readonly overdue?: Uint8Array,
@@ -44,7 +44,8 @@ export class Plugin {
     this.death = once(sandboxed.child, 'close')
       .catch((error: Error) => (output = error.message))
       .then(() => {
-        const death = new PluginDied(output, this.hasHung, !this.isAlive, this.overdue);
+        const wasKilled = /^SIG(KILL|TERM)$/.test(sandboxed.child.signalCode ?? '');
+        const death = new PluginDied(output, this.hasHung, !this.isAlive || wasKilled, this.overdue);
         this.stop();
         return death;
       });

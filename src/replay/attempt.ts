@@ -34,8 +34,7 @@ export async function attemptUpgrade(provider: RunningProvider, request: Upgrade
   } catch (error) {
     if (error instanceof PluginDied)
       return { outcome: outcomeOfDeath(error, request), hasDied: true, hasHung: error.hasHung };
-    if (error instanceof StatusError)
-      return { outcome: unchecked(`the provider refused the call (gRPC status ${error.status})`) };
+    if (error instanceof StatusError) return { outcome: unchecked(error.reason) };
     throw error;
   }
 }

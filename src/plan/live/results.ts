@@ -43,7 +43,11 @@ export function liveFindings(
 function reworded(traced: TracedFinding, isCompared: boolean): TracedFinding {
   const { rule, finding } = traced;
   const withWords = (words: Partial<Finding>): TracedFinding => ({ ...traced, finding: { ...finding, ...words } });
-  if (rule === PLAN_RULES.hang) return withWords({ advice: sentences(MAY_BE_SLOW, finding.advice) });
+  if (rule === PLAN_RULES.hang) {
+    // A hang that did not come again is no reason to avoid the release.
+    const ranges = finding.address ? traced.ranges : [];
+    return { ...withWords({ advice: sentences(MAY_BE_SLOW, finding.advice) }), ranges };
+  }
   const isError = rule === PLAN_RULES.error || rule === PLAN_RULES.invalid;
   if (isError && (!isCompared || finding.detail?.endsWith(NOT_NEW))) {
     // A wrong token or a typing mistake is no reason to avoid the release.

@@ -49,7 +49,7 @@ export class Watcher {
   /** For a crash that no call was convicted of. */
   unattributed(crash: CallFailed, provider: Provider): Failure {
     const detail =
-      'No call was convicted. The crash came after a reply, did not happen again, or could not be repeated.';
+      'No instance is known to cause it. It came after a reply, did not happen again, or could not be tried again.';
     return { ...describeFailure(crash, [this.secrets]), address: '', provider, detail };
   }
 

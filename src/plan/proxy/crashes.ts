@@ -13,7 +13,7 @@ export class CallFailed extends Error {
     /** The gRPC status of a refusal. */
     readonly status?: number,
   ) {
-    super(`the call failed (${kind})`);
+    super(kind === 'refused' ? output : `the call failed (${kind})`);
   }
 }
 

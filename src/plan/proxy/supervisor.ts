@@ -84,7 +84,7 @@ export class Supervisor {
     try {
       return await running.plugin.call(method, message, this.seconds);
     } catch (error) {
-      if (error instanceof StatusError) throw new CallFailed('refused', `gRPC status ${error.status}`, error.status);
+      if (error instanceof StatusError) throw new CallFailed('refused', error.reason, error.status);
       if (error instanceof PluginDied && (running.served > 1 || this.givenUp)) return error;
       throw error instanceof PluginDied ? this.crashes.convict(error) : error;
     }

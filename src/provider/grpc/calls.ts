@@ -12,6 +12,7 @@ const LONGEST_REFUSAL = 1500;
 
 /** The server answered, and refused the call. */
 export class StatusError extends Error {
+  static readonly TOO_LARGE = 8;
   static readonly UNIMPLEMENTED = 12;
   static readonly INTERNAL = 13;
 
@@ -20,6 +21,12 @@ export class StatusError extends Error {
     message: string,
   ) {
     super(message);
+  }
+
+  /** Unlike the message, this never quotes a value. */
+  get reason(): string {
+    const hint = this.status === StatusError.TOO_LARGE ? ': it is too large, and old providers take only 4 MiB' : '';
+    return `the provider refused the call (gRPC status ${this.status}${hint})`;
   }
 }
 
