@@ -35,10 +35,13 @@ export const nullStringData: Rule = {
   },
   create({ evidence, report }) {
     const stored = new Set<string>();
+    let wasLastBad = false;
     return {
       instance(subject) {
-        const body = subject.mentions(KEY_OR_ESCAPE) && subject.attribute('yaml_body');
+        // Broken Secrets come in runs, where the quick test would only cost time.
+        const body = (wasLastBad || subject.mentions(KEY_OR_ESCAPE)) && subject.attribute('yaml_body');
         const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
+        wasLastBad = bad !== undefined;
         if (!bad) return;
         if (evidence.plan) stored.add(subject.address);
         const { patch, why } = patchFor(subject, bad);
