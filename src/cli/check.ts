@@ -1,7 +1,5 @@
 import { type Command, Option } from 'commander';
 import { check } from '../commands/check';
-import { runsProviders } from '../commands/depths';
-import { tuneEngineForCheck } from './engine';
 import { withExamples } from './examples';
 import { type CheckFlags, checkOptions, inputsOf, withCheckFlags } from './flags/check';
 import { emitReport } from './output';
@@ -21,8 +19,7 @@ export function defineCheck(command: Command): void {
         .implies({ failOn: 'never' }),
     )
     .action((targets: string[], flags: CheckFlags) => {
-      const onRead = (byteCount: number): void => tuneEngineForCheck(byteCount, runsProviders(flags));
-      const options = { ...checkOptions(targets, flags), onRead };
+      const options = checkOptions(targets, flags);
       const { writeBaseline } = options;
       if (writeBaseline) refuseOverwrite(writeBaseline, inputsOf(options));
       return emitReport(flags, [...inputsOf(options), ...(writeBaseline ? [writeBaseline] : [])], () => check(options));

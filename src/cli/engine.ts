@@ -13,8 +13,8 @@ const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usu
 const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
 
 /**
- * Nearly all that the check of one state keeps is still in use at its end, so marking it again frees nothing. If every
- * instance is broken, this saves a tenth of the time.
+ * Nearly all that the examination of one state keeps is still in use at its end, so marking it again frees nothing. If every
+ * instance is broken, this saves a tenth of a check.
  */
 const OLD_GROWTH = { name: 'heap-growing-percent', tuned: 1000, usual: 0 };
 
@@ -36,7 +36,7 @@ export function tuneEngineFor(byteCount: number): void {
 let reads = 0;
 
 /** A second state, or a provider that runs, leaves garbage behind. The old generation is then collected as usual. */
-export function tuneEngineForCheck(byteCount: number, runsProviders: boolean): void {
+export function tuneEngineForRules(byteCount: number, runsProviders: boolean): void {
   tuneEngineFor(byteCount);
   reads++;
   if (isTuned) setFlags(reads > 1 || runsProviders ? 'usual' : 'tuned', [OLD_GROWTH]);

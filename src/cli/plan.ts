@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type PlanOptions, plan } from '../commands/plan';
 import { DoctorError } from '../support/errors';
+import { tuneEngineFor } from './engine';
 import { withExamples } from './examples';
 import { withAccessFlags } from './flags/access';
 import { type CheckFlags, checkOptions, inputsOf } from './flags/check';
@@ -51,7 +52,7 @@ export function definePlan(command: Command): void {
     const args = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--') + 1) : [];
     const [root = flags.root, ...others] = command.args.slice(0, command.args.length - args.length);
     if (others.length > 0) throw new DoctorError("plan takes one root. Terraform's own arguments go after `--`.");
-    const options = checkOptions([], flags);
+    const options = { ...checkOptions([], flags), onRead: tuneEngineFor };
     return emitReport(flags, inputsOf(options), () => plan({ ...options, root, args }));
   });
 }

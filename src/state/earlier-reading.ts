@@ -64,6 +64,8 @@ function moved(old: Resource, json: JsonScanner, shift: number): Resource {
     instance.dependencies = was.dependencies;
     instance.sensitiveSteps = was.sensitiveSteps;
     instance.extras = was.extras;
+    instance.lastDerive = was.lastDerive;
+    instance.lastDerived = was.lastDerived;
     return instance;
   });
   return resource;

@@ -134,6 +134,9 @@ export class Instance implements Span {
   /** `sensitive_attributes` as stored, which may be malformed. */
   sensitiveSteps: Json | undefined = undefined;
   extras: InstanceExtras | undefined = undefined;
+  /** What `derived` was last asked, and its answer. */
+  lastDerive: unknown = undefined;
+  lastDerived: unknown = undefined;
 
   constructor(
     readonly resource: Resource,
@@ -177,6 +180,18 @@ export class Instance implements Span {
   spanOfAttribute(name: string, which?: 'first' | 'last'): Span | undefined {
     if (!this.hasAttributes) return undefined;
     return MemberIndex.sharedBy(this.resource.json).find(this.attributesStart, name, which);
+  }
+
+  /**
+   * What `derive` makes of the bytes of this instance and its resource, wherever they lie. The last answer is kept,
+   * even by a repair that leaves the resource alone. That saves a tenth of a repair, which examines a state twice.
+   */
+  derived<T>(derive: (instance: Instance) => T): T {
+    if (this.lastDerive !== derive) {
+      this.lastDerived = derive(this);
+      this.lastDerive = derive;
+    }
+    return this.lastDerived as T;
   }
 
   /** Tests the raw JSON text of the attributes, which is far cheaper than parsing them. */

@@ -93,3 +93,19 @@ test('an earlier reading changes nothing, wherever the state was changed', () =>
     }),
   );
 });
+
+test('what was derived from an instance is kept only while its resource is unchanged', () => {
+  const withIds = (...ids) =>
+    bytesOf(ids.map((id, at) => ({ mode: 'managed', name: `r${at}`, instances: [{ attributes: { id } }] })));
+  const asked = [];
+  const idOf = (instance) => asked[asked.push(instance.attribute('id')) - 1];
+  const idsIn = ({ resources }) => resources.map(({ instances }) => instances[0].derived(idOf));
+  const before = parseState(withIds('a', 'b', 'c'), 'before');
+  expect(idsIn(before)).toEqual(['a', 'b', 'c']);
+  const after = parseState(withIds('a', 'x', 'c'), 'after', before);
+  expect([idsIn(after), asked]).toEqual([
+    ['a', 'x', 'c'],
+    ['a', 'b', 'c', 'x'],
+  ]);
+  expect(after.resources[0].instances[0].derived(({ address }) => address)).toBe('.r0');
+});

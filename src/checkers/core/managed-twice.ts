@@ -21,7 +21,7 @@ export const managedTwice = coreRule({
     return {
       concerns: mayHaveCloudId,
       instance(subject) {
-        const hash = hashOfStoredId(subject);
+        const hash = subject.derived(hashOfStoredId);
         if (hash === undefined) return;
         candidates.push(subject);
         hashes.push(hash);

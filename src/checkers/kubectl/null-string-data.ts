@@ -35,13 +35,9 @@ export const nullStringData: Rule = {
   },
   create({ evidence, report }) {
     const stored = new Set<string>();
-    let wasLastBad = false;
     return {
       instance(subject) {
-        // Broken Secrets come in runs, where the quick test would only cost time.
-        const body = (wasLastBad || subject.mentions(KEY_OR_ESCAPE)) && subject.attribute('yaml_body');
-        const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
-        wasLastBad = bad !== undefined;
+        const bad = subject.derived(badStringDataOf);
         if (!bad) return;
         if (evidence.plan) stored.add(subject.address);
         const { patch, why } = patchFor(subject, bad);
@@ -56,6 +52,16 @@ export const nullStringData: Rule = {
     };
   },
 };
+
+let wasLastBad = false;
+
+function badStringDataOf(instance: Instance): BadStringData | undefined {
+  // Broken Secrets come in runs, where the quick test would only cost time.
+  const body = (wasLastBad || instance.mentions(KEY_OR_ESCAPE)) && instance.attribute('yaml_body');
+  const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
+  wasLastBad = bad !== undefined;
+  return bad;
+}
 
 function patchFor(instance: Instance, { found, cure }: BadStringData): { patch?: Patch; why?: string } {
   if (found !== 'null') return { why: 'it would lose a value' };

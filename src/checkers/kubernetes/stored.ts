@@ -13,18 +13,13 @@ export interface StoredManifest {
   readonly misfits: readonly (readonly [name: string, misfit: Misfit])[];
 }
 
-const known = new WeakMap<Instance, StoredManifest>();
-
 /**
  * Caches parsed types by their length in bytes. The type is most of a manifest's size, and objects of one kind share
  * it.
  */
 const types = new WeakMap<Buffer, Map<number, Span & { readonly type: CtyType | undefined }>>();
 
-export function storedManifest(instance: Instance): StoredManifest {
-  if (!known.has(instance)) known.set(instance, read(instance));
-  return known.get(instance) as StoredManifest;
-}
+export const storedManifest = (instance: Instance): StoredManifest => instance.derived(read);
 
 function read({ bytes, attributesStart, hasAttributes }: Instance): StoredManifest {
   const misfits: [string, Misfit][] = [];

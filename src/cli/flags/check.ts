@@ -1,8 +1,9 @@
 // The options of `check`, which `fix` takes too.
 import type { Command } from 'commander';
+import { runsProviders } from '../../commands/depths';
 import type { CheckOptions } from '../../commands/options';
 import { readInput, showProgress } from '../console';
-import { tuneEngineFor } from '../engine';
+import { tuneEngineForRules } from '../engine';
 import { isTextOnly, type OutputFlags } from '../output';
 import { recordWrite } from '../signals';
 import { withAccessFlags } from './access';
@@ -45,7 +46,7 @@ export const checkOptions = <T extends CheckFlags>(targets: string[], flags: T):
   env: process.env,
   onProgress: showProgress,
   onWrite: recordWrite,
-  onRead: tuneEngineFor,
+  onRead: (byteCount: number) => tuneEngineForRules(byteCount, runsProviders(flags)),
 });
 
 /** The files and rule folders that these options name. No output may replace one. */
