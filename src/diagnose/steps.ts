@@ -66,9 +66,7 @@ export function stepsFor(situation: Situation): Step[] {
 
   return [
     ...gapSteps(coverage),
-    ...[...releases].map(([provider, release]) =>
-      releaseStep(provider as Provider, release, searched.has(provider), situation, goals),
-    ),
+    ...[...releases].map(([provider, release]) => releaseStep(provider as Provider, release, situation, goals)),
     ...adviceSteps(
       left.filter(({ patch, rule }) => (!patch || rule.hasRollback) && !rule.via),
       situation,
@@ -114,17 +112,11 @@ function gapSteps({ providers, notPlanned = [] }: Coverage): Step[] {
   return texts.flatMap((text) => (text ? { when: 'before', text } : []));
 }
 
-function releaseStep(
-  provider: Provider,
-  release: Version,
-  wasTried: boolean,
-  situation: Situation,
-  goals: Goals,
-): Step {
-  const text = `Use ${displayName(provider)} ${release.text}, which does not have the fault, in place of ${situation.bumpOf(provider).to?.text}.`;
-  if (wasTried) return { when: 'before', text };
-  return { when: 'before', text: sentences(text, 'Check that release too.'), command: checkAgain(situation, goals) };
-}
+const releaseStep = (provider: Provider, release: Version, situation: Situation, goals: Goals): Step => ({
+  when: 'before',
+  text: `Use ${displayName(provider)} ${release.text}, which does not have the fault, in place of ${situation.bumpOf(provider).to?.text}. Check that release too.`,
+  command: checkAgain(situation, goals),
+});
 
 function adviceSteps(findings: readonly TracedFinding[], situation: Situation, goals: Goals): Step[] {
   return [...groupBy(findings, ({ finding }) => finding.advice)].map(([advice, alike]): Step => {

@@ -54,9 +54,6 @@ describe('through the command', () => {
     const nearestClear = outcome === 'clear' ? version : null;
     expect(code).toBe(2);
     expect(target.releaseSearches).toMatchObject([{ version: judged, nearestClear, tried: [{ version, outcome }] }]);
-    // A release that was tried need not be checked again.
-    if (nearestClear)
-      expect(target.steps[0]).toEqual({ when: 'before', text: expect.stringMatching(/^Use .* of [\d.]+$/) });
   });
 });
 
