@@ -13,8 +13,8 @@ const INLINING = { name: 'max-inlined-bytecode-size-cumulative', tuned: 150, usu
 const GROWTH = { name: 'semi-space-growth-factor', tuned: 1, usual: 2 };
 
 /**
- * Nearly all that the examination of one state keeps is still in use at its end, so marking it again frees nothing. If every
- * instance is broken, this saves a tenth of a check.
+ * Nearly all that the examination of one state keeps is still in use at its end, so marking it again frees nothing.
+ * If every instance is broken, this saves a tenth of a check.
  */
 const OLD_GROWTH = { name: 'heap-growing-percent', tuned: 1000, usual: 0 };
 

@@ -2,8 +2,7 @@
 
 import type { VersionRange } from '../rules/ranges';
 import { mayContain } from '../rules/ranges';
-import type { RuleInfo } from '../rules/rule';
-import { groupBy, remember } from '../support/collections';
+import { groupBy } from '../support/collections';
 import type { Provider } from '../terraform/provider-address';
 import { parseVersion, type Version } from '../terraform/version';
 import type { TracedFinding } from './traced-finding';
@@ -20,15 +19,13 @@ export interface Obstacle {
 export const isInvalidConfiguration = ({ rule }: TracedFinding): boolean => rule.id === 'plan/invalid';
 
 export function obstaclesOf(findings: readonly TracedFinding[]): Map<Provider, Obstacle[]> {
-  const byRanges = new Map<TracedFinding['ranges'], Map<RuleInfo, { first: TracedFinding; isPatched: boolean }>>();
-  for (const traced of findings) {
-    const { rule, draft, ranges, provider, patch } = traced;
-    if (!provider || rule.kind === 'core' || draft.certainty === 'possible' || ranges.length === 0) continue;
-    const byRule = remember(byRanges, ranges, () => new Map());
-    const obstacle = remember(byRule, rule, () => ({ first: traced, isPatched: true }));
-    if (!patch) obstacle.isPatched = false;
-  }
-  const obstacles = [...byRanges.values()].flatMap((byRule) => [...byRule.values()]);
+  const versioned = findings.filter(
+    ({ rule, draft, ranges, provider }) =>
+      provider && rule.kind !== 'core' && draft.certainty !== 'possible' && ranges.length > 0,
+  );
+  const obstacles = [...groupBy(versioned, ({ ranges }) => ranges).values()]
+    .flatMap((alike) => [...groupBy(alike, ({ rule }) => rule).values()])
+    .map((alike) => ({ first: alike[0], isPatched: alike.every(({ patch }) => patch) }));
   return groupBy(obstacles, ({ first }) => first.provider as Provider);
 }
 

@@ -28,27 +28,20 @@ let last: { readonly outline: string; readonly verdict: BadStringData | undefine
 export function findBadStringData(body: string): BadStringData | undefined {
   if (isPlainlyHarmless(body)) return undefined;
   // Most Secrets are identical once their metadata and data are cut out, so the last result can usually be reused.
-  const { outline, cuts } = outlineOf(body);
+  const cuts: { readonly at: number; readonly length: number }[] = [];
+  const outline =
+    body.length > LONGEST_OUTLINED
+      ? body
+      : body.replace(PLAIN_SECTION, (section, heading: string, at: number) => {
+          cuts.push({ at, length: section.length - heading.length });
+          return heading;
+        });
   if (last?.outline !== outline) last = { outline, verdict: judge(outline) };
   const { verdict } = last;
   if (!verdict?.cure) return verdict;
   const { start, end, text } = verdict.cure;
   const shift = cuts.reduce((sum, { at, length }) => (at - sum < start ? sum + length : sum), 0);
   return { found: verdict.found, cure: { start: start + shift, end: end + shift, text } };
-}
-
-function outlineOf(body: string): { outline: string; cuts: { at: number; length: number }[] } {
-  const cuts = [];
-  let outline = '';
-  let kept = 0;
-  PLAIN_SECTION.lastIndex = body.length > LONGEST_OUTLINED ? body.length : 0;
-  for (let match = PLAIN_SECTION.exec(body); match; match = PLAIN_SECTION.exec(body)) {
-    const contentStart = match.index + (match[1] as string).length;
-    outline += body.slice(kept, contentStart);
-    kept = PLAIN_SECTION.lastIndex;
-    cuts.push({ at: match.index, length: kept - contentStart });
-  }
-  return { outline: outline + body.slice(kept), cuts };
 }
 
 function judge(body: string): BadStringData | undefined {
