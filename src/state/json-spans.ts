@@ -19,10 +19,13 @@ export function textOf(bytes: Buffer, { start, end }: Span): string {
 }
 
 const SHORT_STRING = 48;
+const WORDS = new Map([true, false, null].map((word) => [String(word).charCodeAt(0), word]));
 
 export function parseSpan(bytes: Buffer, span: Span): Json {
   const { start, end } = span;
-  // Most values that are decoded are short names without escapes, which need no parser.
+  // Most values that are decoded are booleans, nulls and short names without escapes, which need no parser.
+  const word = WORDS.get(bytes[start] as number);
+  if (word !== undefined) return word;
   let isPlain = bytes[start] === QUOTE && end - start <= SHORT_STRING;
   for (let at = start + 1; isPlain && at < end; at++) isPlain = bytes[at] !== BACKSLASH;
   return isPlain ? bytes.toString(undefined, start + 1, end - 1) : JSON.parse(textOf(bytes, span));

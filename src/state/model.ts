@@ -105,7 +105,8 @@ export class Resource implements Span {
   }
 
   get address(): string {
-    return this.module ? `${this.module}.${this.localAddress}` : this.localAddress;
+    // A join gives one string. A template would keep all its parts, in each of thousands of findings.
+    return (this.module ? [this.module, this.localAddress] : [this.localAddress]).join('.');
   }
 }
 
