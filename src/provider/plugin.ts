@@ -9,6 +9,10 @@ import { type Isolation, type Sandboxed, startSandboxed } from './sandbox';
 
 const START_SECONDS = 60;
 const MOST_OUTPUT = 1 << 18;
+/** Elsewhere a provider's socket is in a folder that only we can enter. */
+const LISTENS_ON_PORT = process.platform === 'win32';
+
+type MutualTls = typeof import('./mutual-tls');
 
 /** The process ended, or was ended because it did not answer. All calls under way get the same one. */
 export class PluginDied extends Error {
@@ -52,27 +56,29 @@ export class Plugin {
   }
 
   /** `name` is for errors. */
-  static async start(binary: string, name: string, isolation: Isolation): Promise<Plugin> {
-    const plugin = new Plugin(startSandboxed(binary, isolation));
+  static async start(binary: string, name: string, isolation: Isolation, needsTls = LISTENS_ON_PORT): Promise<Plugin> {
+    const tls = needsTls ? await import('./mutual-tls') : undefined;
+    const plugin = new Plugin(startSandboxed(binary, isolation, tls?.tlsEnvironment));
     const line = once(createInterface(plugin.sandboxed.child.stdout as Readable), 'line');
     const answer = await plugin.within(START_SECONDS, Promise.race([line, plugin.death]));
-    const problem = answer instanceof PluginDied ? whyNotStarted(answer) : plugin.connect(String(answer[0]));
+    const problem = answer instanceof PluginDied ? whyNotStarted(answer) : plugin.connect(String(answer[0]), tls);
     if (!problem) return plugin;
     plugin.stop();
     throw new DoctorError(`cannot start ${name} (${binary}): ${problem}`);
   }
 
   /** Returns what is wrong with the handshake, if anything. */
-  private connect(handshake: string): string | undefined {
-    const [core, protocol, network, address = '', transport] = handshake.split('|');
+  private connect(handshake: string, tls: MutualTls | undefined): string | undefined {
+    const [core, protocol, network, address = '', transport, certificate = ''] = handshake.split('|');
     if (core !== '1' || !address) return 'it is not a provider plugin.';
     if ((protocol !== '5' && protocol !== '6') || transport !== 'grpc') {
       return `it speaks plugin protocol ${protocol}, and tfdoctor needs 5 or 6.`;
     }
     this.protocol = Number(protocol) as ProtocolVersion;
-    this.connection = new GrpcClient(
-      network === 'unix' ? createConnection(address) : createConnection(Number(address.split(':').at(-1)), '127.0.0.1'),
-    );
+    const to = network === 'unix' ? { path: address } : { host: '127.0.0.1', port: Number(address.split(':').at(-1)) };
+    const socket = tls ? tls.connectSecurely(to, certificate) : createConnection(to);
+    if (!socket) return 'it offers no TLS certificate, so other users could reach it.';
+    this.connection = new GrpcClient(socket);
     // What a provider prints goes to this stream, and it would stall if nobody read it.
     this.connection.discard('/plugin.GRPCStdio/StreamStdio');
     return undefined;

@@ -71,7 +71,8 @@ export interface Sandboxed {
   stop(): void;
 }
 
-export function startSandboxed(binary: string, isolation: Isolation): Sandboxed {
+/** `env` is added to the provider's environment. */
+export function startSandboxed(binary: string, isolation: Isolation, env?: Environment): Sandboxed {
   const home = socketFolder();
   const isIsolated = isolation.kind === 'isolated';
   const isCut = isIsolated && canCutNetwork();
@@ -80,7 +81,12 @@ export function startSandboxed(binary: string, isolation: Isolation): Sandboxed 
   const line = [...(isCut ? CUT_NETWORK.split(' ') : []), ...(isBridged ? bridgeCommand(ports) : []), binary];
   const child = spawn(IS_WINDOWS ? binary : '/bin/sh', IS_WINDOWS ? [] : ['-c', WITH_WATCHDOG, 'sh', ...line], {
     cwd: isolation.cwd ?? home.path,
-    env: { ...(isIsolated && isolatedEnvironment(home.path)), ...isolation.env, ...pluginEnvironment(home.path) },
+    env: {
+      ...(isIsolated && isolatedEnvironment(home.path)),
+      ...isolation.env,
+      ...pluginEnvironment(home.path),
+      ...env,
+    },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe', isBridged ? 'ipc' : 'ignore'],
     detached: !IS_WINDOWS,
   });

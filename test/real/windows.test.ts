@@ -1,9 +1,12 @@
 // The command under Node for Windows, on Wine. Run by .ci/run-slow.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createConnection } from 'node:net';
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { dependencies } from '../../package.json';
+import { GrpcClient } from '../../src/provider/grpc/calls';
 import { installForWindows } from '../support/binaries';
 import { exec, folder, until } from '../support/cli';
 import { isBroken, KUBECTL, rootFiles, secret, stateText } from '../support/states';
@@ -29,10 +32,13 @@ describe.runIf(process.env.WINE)('on Windows', () => {
     return { code, output: readFileSync(join(cwd, out), 'utf8') };
   }
   const tfdoctor = (cwd, ...args) => wine(cwd, node, onDrive(join(home, 'bin/tfdoctor.js')), ...args);
+  const ports = (cwd, task) => wine(cwd, node, onDrive(join(home, 'ports.js')), task);
 
   beforeAll(async () => {
     node = join(installForWindows('nodejs', '22'), 'node.exe');
     for (const part of ['bin', 'dist']) cpSync(part, join(home, part), { recursive: true });
+    const helper = { entryPoints: ['test/support/windows-ports.ts'], outfile: join(home, 'ports.js') };
+    buildSync({ ...helper, bundle: true, platform: 'node', packages: 'external' });
     execFileSync('npm', ['install', '--silent', '--os=win32', '--cpu=x64', '--ignore-scripts'], { cwd: home });
     await exec('unshare', ['-rn', 'sh', '-c', 'wineboot -i; winecfg -v win10; wineserver -w'], { env });
   });
@@ -61,5 +67,21 @@ describe.runIf(process.env.WINE)('on Windows', () => {
     await holder;
     expect(refused).toEqual({ code: 1, output: expect.stringContaining('is locked by') });
     expect((await tfdoctor(cwd, 'fix', '--yes', ...KUBECTL)).code).toBe(0);
+  });
+
+  // Wine has only one user. It knows no owner for a process of Linux, so this one plays the stranger.
+  test('the proxy answers a process of the same user, and no other', async () => {
+    const cwd = folder();
+    const served = ports(cwd, 'serve');
+    const port = () => Number(/port-(\d+)/.exec(readdirSync(cwd).join())?.[1]);
+    await until(port, 'the proxy');
+    const stranger = new GrpcClient(createConnection(port(), '127.0.0.1'));
+    const reply = await stranger.call('/tfplugin6.Provider/GetProviderSchema', Buffer.of()).catch(String);
+    writeFileSync(join(cwd, 'go'), '');
+    expect([(await served).output.trim(), reply]).toEqual(['answered', 'Error: the connection broke']);
+  });
+
+  test('a provider without TLS is not used', async () => {
+    expect((await ports(folder(), 'start')).output).toContain('it offers no TLS certificate');
   });
 });

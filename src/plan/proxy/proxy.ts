@@ -1,6 +1,6 @@
 // Stands between Terraform and its providers. Terraform attaches to us as it would to a provider under a debugger.
 import { once } from 'node:events';
-import { type AddressInfo, createServer, type Server } from 'node:net';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { StatusError, serveGrpc } from '../../provider/grpc/calls';
 import { METHODS } from '../../provider/messages';
@@ -12,6 +12,9 @@ import { CallFailed } from './crashes';
 import type { ProviderPool } from './pool';
 
 export type { Answer, Answers, Call } from './connection';
+
+/** There Node cannot listen on a socket file, so we listen on a port. */
+const IS_WINDOWS = process.platform === 'win32';
 
 export interface ProxiedProvider {
   /** `HOST/NAMESPACE/TYPE` each. Terraform and OpenTofu know one provider under different hosts. */
@@ -32,11 +35,12 @@ export interface Proxy {
 }
 
 export async function startProxy(providers: readonly ProxiedProvider[]): Promise<Proxy> {
+  const isAllowed = IS_WINDOWS ? (await import('./same-user')).sameUserTest() : () => true;
   const folder = socketFolder();
   const closers = [folder.remove];
   const reattach: Record<string, object> = {};
   for (const [index, provider] of providers.entries()) {
-    const server = serverFor(provider);
+    const server = serverFor(provider, isAllowed);
     server.on('connection', (socket) => closers.unshift(() => void socket.destroy()));
     closers.unshift(() => void server.close());
     const Addr = await listen(server, join(folder.path, String(index)));
@@ -59,13 +63,13 @@ export async function startProxy(providers: readonly ProxiedProvider[]): Promise
 }
 
 async function listen(server: Server, socket: string): Promise<{ Network: string; String: string }> {
-  const isWindows = process.platform === 'win32';
-  await once(isWindows ? server.listen(0, '127.0.0.1') : server.listen(socket), 'listening');
-  if (!isWindows) return { Network: 'unix', String: socket };
+  await once(IS_WINDOWS ? server.listen(0, '127.0.0.1') : server.listen(socket), 'listening');
+  if (!IS_WINDOWS) return { Network: 'unix', String: socket };
   return { Network: 'tcp', String: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-function serverFor({ pool, isUsed = () => true, isProviderBlockOptional, answers }: ProxiedProvider): Server {
+function serverFor(provider: ProxiedProvider, isAllowed: (socket: Socket) => boolean): Server {
+  const { pool, isUsed = () => true, isProviderBlockOptional, answers } = provider;
   const { protocol } = pool.schemas;
   const { schemas, identities, functions } = pool.schemas.trimmed(isUsed, isProviderBlockOptional);
   const routes = new Map<string, (connection: Connection, message: Buffer) => Promise<Uint8Array>>([
@@ -78,6 +82,7 @@ function serverFor({ pool, isUsed = () => true, isProviderBlockOptional, answers
     routes.set(pathOf(protocol, method), (connection, message) => connection.answer(method, message));
   }
   return createServer((socket) => {
+    if (!isAllowed(socket)) return void socket.destroy();
     const connection = new Connection(pool, answers);
     serveGrpc(socket, (path, message) => (routes.get(path) ?? refuse)(connection, message).catch(asStatus));
   });
