@@ -1,8 +1,7 @@
 // Only Terragrunt knows a unit's directory, inputs and credentials, and providers need them too. So Terragrunt runs a
 // stand-in for Terraform, which tells us how `plan` was called and then waits while we run the plan ourselves.
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { secretsIn, withoutCredentials } from '../../support/credentials';
@@ -60,21 +59,20 @@ export async function inPlaceOfPlan<T>(
 ): Promise<T> {
   const folder = socketFolder();
   const socket = IS_WINDOWS ? `\\\\.\\pipe\\${basename(folder.path)}` : join(folder.path, 'socket');
-  const server = createServer((connection) => connection.on('error', () => {})).listen(socket);
+  const server = createServer().listen(socket);
   try {
     const TG_TF_PATH = writeStandIn(folder.path, standIn({ engine: engine.path, socket, reattach }));
     const passed = Object.fromEntries(Object.entries(env).filter(([name]) => !UNWANTED.test(name)));
     const own = { TG_TF_PATH, TG_NO_ENGINE: 'true', TG_NON_INTERACTIVE: 'true' };
     const ended = terragrunt.run(['run', '--', 'plan', ...args], { cwd, env: { ...passed, ...own } });
-    const first = await Promise.race([ended, once(server, 'connection') as Promise<[Socket]>]);
+    const first = await Promise.race([ended, firstLine(server)]);
     if (!Array.isArray(first)) {
       const words = withoutCredentials(first.complaint, secretsIn(env));
       throw new DoctorError(`${terragrunt.name} did not get as far as the plan in ${cwd}:\n${words}`);
     }
     server.close();
     try {
-      const [line] = await once(createInterface(first[0]), 'line');
-      return await work(JSON.parse(line));
+      return await work(JSON.parse(first[1]));
     } finally {
       first[0].end();
       await ended;
@@ -83,6 +81,20 @@ export async function inPlaceOfPlan<T>(
     server.close();
     folder.remove();
   }
+}
+
+/**
+ * On Windows other users may open our pipe, but not write to it. If we stopped listening for one of them, they could
+ * take the pipe's name and be sent the environment.
+ */
+function firstLine(server: Server): Promise<[Socket, string]> {
+  return new Promise((resolve, reject) => {
+    server.on('error', reject).on('connection', (connection) => {
+      connection.unref().on('error', () => {});
+      const lines = createInterface(connection).on('error', () => {});
+      lines.once('line', (line) => resolve([connection, line]));
+    });
+  });
 }
 
 /** Returns the path of the executable. */
