@@ -19,6 +19,6 @@ export interface CheckOptions
     ExaminerOptions,
     DepthOptions,
     PaceOptions,
-    ReportOptions {}
+    Omit<ReportOptions, 'declared' | 'planArgs'> {}
 
 export const accessOf = (options: TargetOptions): AccessOptions => ({ ...options, env: options.env ?? process.env });

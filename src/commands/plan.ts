@@ -21,10 +21,11 @@ export async function plan({ root = '.', ...options }: PlanOptions = {}): Promis
   if (crashReport && orElse([], () => readdirSync(crashReport)).length > 0) {
     throw new DoctorError(`${crashReport} is not empty. Name a new directory for the crash report.`);
   }
-  const [{ Planner }, { allVariables }] = await Promise.all([
+  const [{ Planner }, { allVariables, withoutVariables }] = await Promise.all([
     import('../plan/live/planner'),
     import('../plan/live/arguments'),
   ]);
   const planner = new Planner({ ...options, env: accessOf(options).env });
-  return checkAt([planner], { ...options, ...allVariables(options), targets: [root] });
+  const carried = { ...allVariables(options), planArgs: withoutVariables(options.args ?? []) };
+  return checkAt([planner], { ...options, ...carried, targets: [root] });
 }

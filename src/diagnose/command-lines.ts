@@ -18,6 +18,10 @@ export interface CarriedOptions {
   readonly allowNewWorkspace?: boolean;
   readonly var?: readonly string[];
   readonly varFile?: readonly string[];
+  /** The variables of the root module, where they are known. Terraform refuses a value for any other. */
+  readonly declared?: readonly string[];
+  /** What the user passed on to `terraform plan`, without the variables. */
+  readonly planArgs?: readonly string[];
   readonly config?: string | false;
   readonly rules?: readonly string[];
   readonly plan?: string;
@@ -61,8 +65,8 @@ const wordsOf = (values: string | false | readonly string[] | undefined): string
 const workspaceOf = ({ workspace, otherWorkspaces }: Store, isOneOfSeveral = false): string | undefined =>
   workspace !== 'default' || isOneOfSeveral || otherWorkspaces?.length ? workspace : undefined;
 
-const variableWords = (options: CarriedOptions): string[] =>
-  (options.var ?? []).map((assignment) => fromShellVariable('TF_VAR_', assignment));
+const variableWords = (assignments: readonly string[] = []): string[] =>
+  assignments.map((assignment) => fromShellVariable('TF_VAR_', assignment));
 
 /** The options that make another tfdoctor command reach the same state, quoted for the shell. */
 export function carriedFlags(store: Store, options: CarriedOptions, isOneOfSeveral = false): string[] {
@@ -73,7 +77,7 @@ export function carriedFlags(store: Store, options: CarriedOptions, isOneOfSever
       '--binary': wordsOf(options.binary),
       '--backend-config': (options.backendConfig ?? []).map(settingWord),
       '--var-file': wordsOf(options.varFile),
-      '--var': variableWords(options),
+      '--var': variableWords(options.var),
       '--config': wordsOf(options.config),
       '--rules': wordsOf(options.rules),
       '--plan': wordsOf(options.plan),
@@ -97,9 +101,11 @@ export function commandLinesFor(
     (argument) => isBackendSetting(argument) || existsSync(under(root.folder, argument)),
   );
   const carried = carriedFlags(store, { ...options, backendConfig }, isOneOfSeveral);
+  const { declared, planArgs = [] } = options;
+  const ownVariables = options.var?.filter((one) => declared?.includes(one.split('=')[0] as string) ?? true);
   const variableFlags = [
     ...wordsOf(options.varFile).map((word) => `-var-file=${word}`),
-    ...variableWords(options).map((word) => `-var=${word}`),
+    ...variableWords(ownVariables).map((word) => `-var=${word}`),
   ];
   const backendFlags = backendConfig.map((setting) => `-backend-config=${settingWord(setting)}`);
   // A patch that came from --via is offered again only with it.
@@ -112,6 +118,7 @@ export function commandLinesFor(
         : [
             ...wordsOf(['tfdoctor', command, asArgument(root.path), ...args, ...viaFor(command, args)]),
             ...carried,
+            ...(command === 'plan' && planArgs.length > 0 ? ['--', ...wordsOf(planArgs)] : []),
           ].join(' '),
     terraform(command, ...args) {
       if (root.kind !== 'root') return undefined;
@@ -119,7 +126,10 @@ export function commandLinesFor(
       const program = programIn(root.folder, lockFile, options.binary);
       // OpenTofu's backend and encryption settings may use variables, so its init needs them too.
       const isTofu = /tofu/i.test(basename(program[0] as string));
-      const flags = command === 'plan' ? variableFlags : [...backendFlags, ...(isTofu ? variableFlags : [])];
+      const flags =
+        command === 'plan'
+          ? [...variableFlags, ...wordsOf(planArgs)]
+          : [...backendFlags, ...(isTofu ? variableFlags : [])];
       return [...selection, ...wordsOf([...program, command, ...args]), ...flags].join(' ');
     },
   };

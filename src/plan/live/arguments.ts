@@ -43,8 +43,13 @@ export const allVariables = ({ args = [], ...given }: Variables & Pick<LivePlanO
   varFile: [...(given.varFile ?? []), ...valuesOfFlag(args, 'var-file')],
 });
 
+/** For the suggested commands, which name the variables themselves and never print their values. */
+export const withoutVariables = (words: readonly string[]): string[] => without(['var', 'var-file'], words);
+
 /** For a Terragrunt unit's `extra_arguments`, which the user cannot leave out for one run. */
-export function withoutOut(words: readonly string[]): string[] {
-  const isValueOfOut = (index: number): boolean => /^--?out$/.test(words[index - 1] ?? '');
-  return words.filter((word, index) => flagOf(word) !== 'out' && !isValueOfOut(index));
+export const withoutOut = (words: readonly string[]): string[] => without(['out'], words);
+
+function without(flags: readonly string[], words: readonly string[]): string[] {
+  const takesNext = (word = ''): boolean => flags.includes(flagOf(word)) && !word.includes('=');
+  return words.filter((word, index) => !flags.includes(flagOf(word)) && !takesNext(words[index - 1]));
 }
