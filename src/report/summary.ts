@@ -34,8 +34,16 @@ export function describeTarget(
 
 function describeWay({ avoid, version, nearestClear, patchable, passThrough }: WayThrough): string {
   const isClear = nearestClear === version;
+  // A plan shows that a release stops, and not that the state is why.
+  const [inPlan, inState] = [true, false].map((wanted) =>
+    avoid
+      .filter(({ rules }) => rules.every((rule) => rule.startsWith('plan/')) === wanted)
+      .map(({ versions }) => versions)
+      .join(' and '),
+  );
   return sentences(
-    `${avoid.map(({ versions }) => versions).join(' and ')} cannot take the state as it is.`,
+    inState && `${inState} cannot take the state as it is.`,
+    inPlan && `${inPlan} does not get through this plan.`,
     nearestClear !== null && (isClear ? `${version} is clear.` : `The nearest clear release is ${nearestClear}.`),
     patchable && `Once the state is patched, ${version} is clear of these faults${nearestClear ? ' too' : ''}.`,
     passThrough.length > 0 && `The upgrader of ${listOf(passThrough)} gets it past that.`,
@@ -155,8 +163,10 @@ function describeDepth(targets: readonly TargetReport[]): string {
     'instance',
   );
   const inPart = coverages.some(({ notPlanned }) => notPlanned?.length) ? '; some of the plan was not checked' : '';
-  if (coverages.some(({ plannedBy }) => plannedBy === 'plan'))
-    return `Planned ${planned}${inPart || ' with a real refresh'}.`;
+  if (coverages.some(({ plannedBy }) => plannedBy === 'plan')) {
+    const hasNoResult = targets.every(({ error, coverage }) => error && !coverage.planned);
+    return hasNoResult ? 'No plan was completed.' : `Planned ${planned}${inPart || ' with a real refresh'}.`;
+  }
   if (coverages.some(({ plannedBy }) => plannedBy === 'forecast')) {
     return sentences(
       replay,

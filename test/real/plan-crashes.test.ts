@@ -118,6 +118,39 @@ test('a hang is found, and costs two deadlines', async () => {
   expect(hangs).toBe(2);
 });
 
+test('a hang that does not come again is not held against the release', async () => {
+  let reads = 0;
+  const vault = await vaultServer((name) =>
+    name === 'c' && ++reads === 1 ? new Promise(() => {}) : healthyGroup(name),
+  );
+  const result = await reportOf(['plan', '--call-timeout', '3s'], vaultRoot(vault));
+  expect(summary(result)).toEqual(['plan/hang ']);
+  expect(result.target).toMatchObject({ wayThrough: [], coverage: { planned: NAMES.length } });
+});
+
+test("a panic is not put down to the state, and the steps keep the plan's arguments", async () => {
+  const target = `-target=${addressOf('team', 'b')}`;
+  const root = vaultRoot(await vaultServer(nullFor('b')), { 'variables.tf': 'variable "name" {}\n' });
+  const { stdout } = await tfdoctor(['plan', '--', '-var', `name=${CANARY}`, target], root);
+  const variable = 'name="${TF_VAR_name:?}"';
+  expect(stdout).toContain(`--find-release --var ${variable} -- '${target}'`);
+  expect(stdout).toContain(`terraform plan -var=${variable} '${target}'`);
+  expect(stdout).toContain('3.0.1 does not get through this plan.');
+  expect(stdout).not.toMatch(new RegExp(`the state as|${CANARY}`));
+});
+
+test('a CLI that is killed in the middle of the plan is said to be', async () => {
+  const [binary, pid] = ['terraform', 'pid'].map((name) => join(folder(), name));
+  writeFileSync(binary, `#!/bin/sh\necho $$ >${pid}\nexec ${terraform()} "$@"\n`, { mode: 0o755 });
+  const vault = await vaultServer((name) => {
+    if (name === 'a') process.kill(Number(readFileSync(pid, 'utf8')), 'SIGKILL');
+    return healthyGroup(name);
+  });
+  const { code, stdout, stderr } = await tfdoctor(['plan', '--binary', binary], vaultRoot(vault));
+  expect([code, stderr]).toEqual([1, expect.stringContaining('ended by SIGKILL')]);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/No plan was completed\. $/);
+});
+
 test('an instance that left the configuration, a moved one and a deposed one are named', async () => {
   const deposed = storedGroup('z', { index_key: 'a', deposed: '0badc0de' });
   const root = vaultRoot(await vaultServer(nullFor('b', 'y', 'z')), {

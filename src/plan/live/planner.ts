@@ -45,7 +45,7 @@ export class Planner implements Depth {
       );
     } catch (error) {
       if (!(error instanceof DoctorError)) throw error;
-      return { ...examination, error: error.message };
+      return { ...examination, error: error.message, planned: { instances: 0, by: 'plan' } };
     }
   }
 

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { cleanUpOnce } from '../../support/cleanup';
 import type { Environment } from '../../support/environment';
-import { causeOf, DoctorError } from '../../support/errors';
+import { causeOf, DoctorError, orElse } from '../../support/errors';
 
 export interface CliInvocation {
   /** The path of the executable. */
@@ -15,7 +15,7 @@ export interface CliInvocation {
   readonly cwd: string;
   /** All of it. */
   readonly env: Environment;
-  /** Interrupts the CLI, which then releases its lock and ends. */
+  /** Interrupts the CLI, which then releases its lock and ends. A run without one holds no lock, and is killed. */
   readonly signal?: AbortSignal;
 }
 
@@ -30,14 +30,25 @@ export async function runCli(
   const isWindows = process.platform === 'win32';
   const [program = cli, ...words] = [...wrapper, cli, ...args];
   const child = spawn(program, words, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'], detached: !isWindows });
-  const interrupt = cleanUpOnce(() => void (isWindows || child.kill('SIGINT')));
+  const interrupt = cleanUpOnce(() => {
+    if (isWindows || child.pid === undefined || child.exitCode !== null || child.signalCode) return;
+    if (signal) child.kill('SIGINT');
+    // The whole group, because a version manager may have started the real CLI as its child.
+    else orElse(false, () => process.kill(-(child.pid as number), 'SIGKILL'));
+  });
   signal?.addEventListener('abort', interrupt);
   createInterface(child.stdout).on('line', onLine);
   try {
-    const [[status], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
+    const [[status, killedBy], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]).catch(
+      (error) => {
+        throw new DoctorError(`cannot run ${cli}: ${causeOf(error)}`);
+      },
+    );
+    // Half a plan says nothing about the providers.
+    if (killedBy && !signal?.aborted) {
+      throw new DoctorError(`${cli} was ended by ${killedBy}${signal ? ", and may still hold the state's lock" : ''}.`);
+    }
     return { isOk: status === 0, complaint: stripVTControlCharacters(stderr).trim() };
-  } catch (error) {
-    throw new DoctorError(`cannot run ${cli}: ${causeOf(error)}`);
   } finally {
     signal?.removeEventListener('abort', interrupt);
     interrupt();
