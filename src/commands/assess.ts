@@ -39,5 +39,21 @@ export async function assess(
     ? await (await import('./find-release')).findReleases(examiner, context, examination, suppress)
     : undefined;
   const subject = { target, context, suppress, repositories, noState: !bytes, releaseSearches };
-  return { context, examination, suppress, reportOn: (latest) => reportOn(subject, latest, options) };
+  const declared = options.var?.length
+    ? await (await import('../roots/variables')).declaredVariables(target.root)
+    : undefined;
+  return {
+    context,
+    examination,
+    suppress,
+    reportOn: (latest) => reportOn(subject, requireForecast(latest, suppress), { ...options, declared }),
+  };
+}
+
+/** A forecast that planned nothing must not pass. A root that is blocked does not, and keeps its findings' status. */
+function requireForecast(examination: Examination, suppress: Suppressor): Examination {
+  const { error, noForecast, findings } = examination;
+  if (error || !noForecast) return examination;
+  const isBlocked = findings.some(({ finding }) => finding.severity === 'error' && !suppress(finding));
+  return isBlocked ? examination : { ...examination, error: noForecast };
 }

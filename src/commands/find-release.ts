@@ -43,7 +43,9 @@ export async function findReleases(
       );
       // A release can also break an output, or replace an object of another provider.
       const isWorse = faultsIn(result, suppress).some((fault) => !knownFaults.has(fault));
-      if (isWorse || hasFinding(result, 'warning')) return 'failing';
+      // If the version judged is also the old one, a release that loses the same object differs from it in nothing.
+      const isStillLost = lostIn(examination, suppress).some((address) => result.replacedOrDestroyed?.has(address));
+      if (isWorse || isStillLost || hasFinding(result, 'warning')) return 'failing';
       const leftOutBefore = new Set(leftOut(examination));
       return result.error || leftOut(result).some((part) => !leftOutBefore.has(part)) ? 'unknown' : 'clear';
     };
@@ -85,6 +87,11 @@ const faultsIn = ({ findings }: Examination, suppress: Suppressor): string[] =>
   findings
     .filter(({ finding, rule }) => rule.kind === 'plan' && isAtLeast(finding.severity, 'warning') && !suppress(finding))
     .map(({ finding }) => `${finding.rule} ${finding.address}`);
+
+const lostIn = ({ findings }: Examination, suppress: Suppressor): string[] =>
+  findings
+    .filter(({ finding }) => finding.rule === 'plan/replace' && finding.severity === 'warning' && !suppress(finding))
+    .map(({ finding }) => finding.address);
 
 /** What an examination could not look at. A release that hides more than the one judged is not known to be clear. */
 const leftOut = ({ providers, notPlanned = [] }: Examination): string[] => [

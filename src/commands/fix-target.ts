@@ -74,7 +74,8 @@ export async function planTarget(
   const repair = await planRepair(examination, {
     async examine(patchedState) {
       const latest = await examiner.examine(patchedState, context);
-      if (latest.error) throw new DoctorError(latest.error);
+      const error = latest.error ?? latest.noForecast;
+      if (error) throw new DoctorError(error);
       return latest;
     },
     decide: (finding, preview) => isWanted(finding) && decide({ target: offered, finding, preview }),

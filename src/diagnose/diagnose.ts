@@ -50,6 +50,8 @@ export interface Examination {
   /** The instances that a forecast replaces or destroys at the versions judged, with the attributes that force it. */
   readonly replacedOrDestroyed?: ReadonlyMap<string, readonly string[]>;
   readonly notPlanned?: readonly NotPlanned[];
+  /** Why the forecast planned nothing at all. It is not yet an `error`, because a patch may cure it. */
+  readonly noForecast?: string;
   /** What else was not looked at, each as a clause that follows "is not covered:". */
   readonly gaps?: readonly string[];
   /** What the report should say, beside findings. */

@@ -5,7 +5,7 @@ import { Dynamic, isSameValue, isValueObject, Unknown, type Value, type ValueObj
 import type { CtyType } from '../state/cty';
 import type { Change } from './outcome';
 
-export type ChangedAttributes = Pick<Change, 'attributes' | 'forcing' | 'isKnockOn'>;
+export type ChangedAttributes = Pick<Change, 'attributes' | 'forcing' | 'isKnockOn' | 'isUnasked'>;
 
 export function holdsUnknown(value: Value | undefined): boolean {
   if (value instanceof Dynamic) return holdsUnknown(value.value);

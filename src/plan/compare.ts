@@ -1,6 +1,6 @@
 // Finds what a bump adds to a plan. It leaves out changes that were already pending, and failures at both versions.
 import { groupBy } from '../support/collections';
-import { type Change, type Failure, type PlanOutcome, withoutKeys } from './outcome';
+import { type Change, type Failure, isRemark, type PlanOutcome, withoutKeys } from './outcome';
 
 export interface Difference {
   readonly changes: readonly Change[];
@@ -29,7 +29,7 @@ export function compare(before: PlanOutcome | undefined, after: PlanOutcome): Di
   return {
     changes,
     failures: after.failures.filter((failure) => !isOld(failure)),
-    failedBefore: after.failures.filter((failure) => isOld(failure) && failure.kind !== 'deprecated'),
+    failedBefore: after.failures.filter((failure) => isOld(failure) && !isRemark(failure)),
   };
 }
 

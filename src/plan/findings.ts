@@ -8,7 +8,7 @@ import { groupBy } from '../support/collections';
 import { listOf, sentences } from '../support/words';
 import { displayName, isSameProvider, type Provider } from '../terraform/provider-address';
 import type { Difference } from './compare';
-import { type Change, type Failure, withoutKeys } from './outcome';
+import { type Change, type Failure, isRemark, withoutKeys } from './outcome';
 import { PLAN_RULES } from './rules';
 
 const MAY_HIDE = 'Replacements may hide behind this error, so run again once it is gone.';
@@ -94,7 +94,7 @@ export function withPlanFindings(
 }
 
 function isSameFailure({ rule, draft, finding, failedReplay }: TracedFinding, failure: Failure): boolean {
-  if (failure.kind === 'deprecated') return false;
+  if (isRemark(failure)) return false;
   const text = (failure.output ?? '').replace(/\s+/g, ' ');
   if (rule.signatures?.some((texts) => texts.every((part) => text.includes(part)))) return true;
   // What is wrong with a stored object does not make its configuration invalid.
@@ -114,10 +114,11 @@ function isSameChange({ rule, draft, finding }: TracedFinding, change: Change): 
   );
 }
 
-function failureWording({ kind, title, frames = [], path, detail, endsPlan }: Failure): Wording {
+function failureWording(failure: Failure): Wording {
+  const { kind, title, frames = [], path, detail, endsPlan } = failure;
   const { message } = PLAN_RULES[kind];
-  const severity = kind === 'deprecated' ? 'info' : 'error';
-  if (kind === 'invalid' || kind === 'deprecated') {
+  const severity = isRemark(failure) ? 'info' : 'error';
+  if (kind === 'invalid' || isRemark(failure)) {
     return { severity, path, message: sentences(message, endsPlan && MAY_HIDE), detail: sentences(title, detail) };
   }
   const where = frames.length > 0 ? `, in ${frames.join(', called from ')}` : '';
@@ -136,6 +137,7 @@ function changeWordings(change: Change, message: string, drags: string | false):
     others.length > 0 && `The same goes for ${listOf(others, 10)}.`,
     isKnockOn && 'Its value comes from another object that changes.',
     drags,
+    change.detail,
   );
   return [
     {

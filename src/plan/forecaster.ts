@@ -59,12 +59,14 @@ export class Forecaster implements Depth {
     try {
       const result = await running;
       if (!result) return examination;
-      const { difference, plannedCount, notPlanned, notices = [], replacedOrDestroyed } = result;
+      const { difference, plannedCount, notPlanned, noPlan, gaps = [], notices = [], replacedOrDestroyed } = result;
       return {
         ...withError(examination, result.error),
         ...(difference && { findings: withPlanFindings(examination, difference, this.options.showProviderOutput) }),
         planned: { instances: plannedCount, by: 'forecast' },
         notPlanned,
+        noForecast: noPlan && `the forecast could not plan anything: ${noPlan.reason}. ${noPlan.remedy}`,
+        gaps: [...(examination.gaps ?? []), ...gaps],
         replacedOrDestroyed,
         notices: [...(examination.notices ?? []), ...notices],
       };
@@ -86,7 +88,7 @@ export class Forecaster implements Depth {
     const { providers } = examination;
     if (providers.length > 0 && !providers.some(isWanted)) return undefined;
     if (!context.files.exist && !isUnit(context.root))
-      return { plannedCount: 0, notPlanned: [wholeRoot(EXCUSES.noConfiguration)] };
+      return { plannedCount: 0, notPlanned: [wholeRoot(EXCUSES.noConfiguration)], noPlan: EXCUSES.noConfiguration };
     return forecast(examination, context, this.tools);
   }
 }

@@ -8,7 +8,7 @@ import { groupBy } from '../support/collections';
 import { parsePanic } from '../support/go-panic';
 import type { Provider } from '../terraform/provider-address';
 import type { ChangedAttributes } from './attributes';
-import { type Change, type Failure, type PlanOutcome, type Skipped, withoutKeys } from './outcome';
+import { type Change, type Failure, isRemark, type PlanOutcome, type Skipped, withoutKeys } from './outcome';
 import { ownFailure } from './own-diagnostics';
 import type { Places } from './places';
 import { CallFailed } from './proxy/crashes';
@@ -125,7 +125,7 @@ export class Observer {
       if (change.forcing.length > 0 && isForbidden(change.address)) changes.push({ ...change, action: 'replace' });
     }
     const failed = new Set(
-      [...failures.filter(({ kind }) => kind !== 'deprecated'), ...skipped].map(({ address }) => address),
+      [...failures.filter((failure) => !isRemark(failure)), ...skipped].map(({ address }) => address),
     );
     const planned = [...run.refreshed].filter((address) => !failed.has(address) && !failed.has(withoutKeys(address)));
     return { changes: [...changes, ...hidden], failures: withoutRepeats(failures), skipped, planned: new Set(planned) };
@@ -148,7 +148,7 @@ export function withoutRepeats(failures: readonly Failure[]): Failure[] {
   const distinct = new Map<string, Failure>();
   for (const failure of failures) {
     const { kind, address, path, location, detail } = failure;
-    const isOfBlock = kind === 'invalid' || kind === 'deprecated';
+    const isOfBlock = kind === 'invalid' || isRemark(failure);
     if (!isOfBlock && address && invalid.has(withoutKeys(address))) continue;
     const key = JSON.stringify([kind, isOfBlock ? withoutKeys(address) : address, path, location?.line, detail]);
     if (!distinct.has(key)) distinct.set(key, failure);

@@ -15,14 +15,18 @@ export interface Change {
   readonly forcing: readonly string[];
   /** It changes only because a value that it takes from another object is no longer known. */
   readonly isKnockOn?: boolean;
+  /** For each attribute that forces it, the configuration still fits what is stored. Only a forecast says. */
+  readonly isUnasked?: boolean;
+  /** A sentence for its finding. */
+  readonly detail?: string;
   /** Why the real plan may not show it, as a sentence. Absent if the change is firm. */
   readonly doubt?: string;
   readonly location?: Location;
 }
 
 export interface Failure {
-  /** A deprecation stops nothing, but is found and compared in the same way. */
-  readonly kind: 'panic' | 'error' | 'invalid' | 'hang' | 'deprecated';
+  /** A `setting` is one that a provider block lacks, and that the real plan's environment may give. */
+  readonly kind: 'panic' | 'error' | 'invalid' | 'hang' | 'deprecated' | 'setting';
   /** The instance, the resource, or `provider["HOST/NAMESPACE/TYPE"]`. Empty if Terraform named none. */
   readonly address: string;
   readonly provider?: Provider;
@@ -41,6 +45,9 @@ export interface Failure {
   /** The proxy's call that failed, for whoever wants to try it again. */
   readonly call?: object;
 }
+
+/** These stop nothing, but are found and compared in the same way. */
+export const isRemark = ({ kind }: Failure): boolean => kind === 'deprecated' || kind === 'setting';
 
 /** Why something could not be planned. It is a gap in the coverage, and no finding. */
 export interface Excuse {

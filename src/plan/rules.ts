@@ -55,6 +55,13 @@ export const PLAN_RULES: Readonly<Record<Failure['kind'] | Exclude<Change['actio
     'Applying the plan updates the object in place.',
     'Read this part of the first plan. If a default has changed, set the attribute in the configuration to keep its value.',
   ),
+  setting: rule(
+    'setting',
+    'The provider now needs a setting that its block does not give',
+    'error',
+    'The real plan stops here, unless its environment supplies the setting. A forecast does not have that environment.',
+    'Set the argument in the provider block, or make sure that its environment variable or file is there wherever Terraform runs.',
+  ),
   deprecated: rule(
     'deprecated',
     'The configuration uses something that is now deprecated',

@@ -105,6 +105,16 @@ test('Markdown gives every snippet, and says "Patched" only of what was written'
   for (const format of ['text', 'markdown']) expect(await renderReport(report, format)).not.toContain('Patched');
 });
 
+test('Terraform is given only the variables that the root module declares', async () => {
+  const root = folder({
+    ...rootFiles('.'),
+    'more.tf': 'variable "own" {}\n# variable "other" {}\nmodule "a" { source = "./a" }\n',
+    'a/main.tf': 'variable "other" {}\n',
+  });
+  const { steps } = (await check({ targets: [root], var: ['own=1', 'other=2'] })).targets[0];
+  expect(steps.at(-1).command).toMatch(/ plan -var=own=\S+$/);
+});
+
 test('a step for the default workspace names it, since another may be selected', async () => {
   const files = rootFiles('.');
   const state = stateText([secret()]);

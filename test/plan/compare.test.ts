@@ -1,11 +1,14 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { changedAttributes, differsOnlyInBlanks } from '../../src/plan/attributes';
 import { compare } from '../../src/plan/compare';
 import { withPlanFindings } from '../../src/plan/findings';
+import { differenceOf } from '../../src/plan/offline/difference';
 import { fillIn } from '../../src/plan/offline/fill-in';
 import { Gate } from '../../src/plan/offline/gate';
+import { notPlannedOf } from '../../src/plan/offline/not-planned';
 import { UNKNOWN } from '../../src/provider/values';
+import { parseProvider } from '../../src/terraform/provider-address';
 
 const change = (action, attributes, more = {}) => ({ address: 'a.b', action, attributes, forcing: [], ...more });
 const planOf = (changes, failures = [], planned = ['a.b']) => ({ changes, failures, planned: new Set(planned) });
@@ -48,6 +51,45 @@ test('if the old version could not plan the object, an update is in doubt and a 
     undefined,
     undefined,
   ]);
+});
+
+describe('a forecast', () => {
+  const [bumped, unknown] = ['acme/bumped', 'acme/unknown'].map((name) => parseProvider(name));
+  const baseline = { bumped: [bumped], unknown: [unknown], isStated: false };
+
+  test("does not let one provider's old version excuse another, whose old version is not known", async () => {
+    const plan = planOf([
+      change('replace', ['x'], { provider: bumped }),
+      change('replace', ['x'], { provider: unknown, address: 'c.d' }),
+      change('update', ['x'], { provider: unknown, address: 'c.e' }),
+    ]);
+    const { difference, uncomparedCount } = await differenceOf(plan, baseline, async () => ({
+      ...plan,
+      planned: new Set(['a.b', 'c.d', 'c.e']),
+    }));
+    expect(difference.changes.map(({ address, doubt }) => [address, Boolean(doubt)])).toEqual([
+      ['c.d', false],
+      ['c.e', true],
+    ]);
+    expect(uncomparedCount).toBe(1);
+  });
+
+  test('lists an instance that it did not reach, even if that has a deprecation', () => {
+    const state = { resources: [{ mode: 'managed', instances: [{ address: 'a.b' }] }] };
+    const outcome = { ...planOf([], [{ kind: 'deprecated', address: 'a.b' }]), unsetVariables: [], reached: new Set() };
+    const leftovers = { state, outcome, failedBefore: [], unexplained: [], imported: [], mocked: [] };
+    expect(notPlannedOf(leftovers)).toMatchObject([{ addresses: ['a.b'] }]);
+  });
+
+  test('reports a missing setting only if the old version did without it, and never as a gap', async () => {
+    const lacking = (...names) =>
+      planOf(
+        [],
+        names.map((name) => ({ kind: 'setting', address: 'p', path: [name], provider: bumped })),
+      );
+    const { difference } = await differenceOf(lacking('old', 'new'), baseline, async () => lacking('old'));
+    expect(difference).toMatchObject({ failures: [{ path: ['new'] }], failedBefore: [] });
+  });
 });
 
 const text = { type: 'string' };

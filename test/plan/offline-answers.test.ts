@@ -4,6 +4,7 @@ import { Observer } from '../../src/plan/observe';
 import { offlineAnswers } from '../../src/plan/offline/answers';
 import { Places } from '../../src/plan/places';
 import { ERROR, WARNING } from '../../src/provider/protocol';
+import { encodeValue } from '../../src/provider/values';
 import { parseState } from '../../src/state/parse';
 
 const state = parseState(Buffer.from('{"version":4}'), 'state');
@@ -26,6 +27,23 @@ test.each(['MoveResourceState', 'UpgradeResourceIdentity'])(
     expect(await titlesAfter(method, ERROR, 'Cannot parse swordfish')).toEqual(['Cannot parse …']);
   },
 );
+
+test.each([
+  ['"token": required field is not set', 'setting', ['token']],
+  ['JSON credentials are not valid', 'setting', []],
+  ['The retry mode is not valid', 'invalid', []],
+])('of a provider block, %j is taken for %s', async (summary, kind, path) => {
+  const noted = [];
+  const observer = { failure: (failure) => noted.push(failure) };
+  const provider = { type: ['object', { token: 'string' }], members: new Map([['token', {}]]) };
+  await offlineAnswers({ provider: { address: 'a' }, observer, standIn: { madeUp: {} } }).ValidateProviderConfig({
+    method: 'ValidateProviderConfig',
+    request: { config: encodeValue({ token: null }, provider.type) },
+    schemas: { provider },
+    forward: async () => ({ diagnostics: [{ severity: ERROR, summary, detail: '', path: null }] }),
+  });
+  expect(noted).toMatchObject([{ kind, path }]);
+});
 
 test("a provider's warning does not pass as Terraform's", async () => {
   expect(await titlesAfter('UpgradeResourceState', WARNING, 'swordfish is deprecated')).toEqual([]);

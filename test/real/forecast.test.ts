@@ -2,10 +2,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { canCutNetwork } from '../../src/provider/sandbox';
 import { install, offlineEnv, terraform } from '../support/binaries';
-import { exec, folder, reportOf } from '../support/cli';
+import { CLI, exec, folder, reportOf, start, until } from '../support/cli';
 import { standIn } from '../support/loopback';
 import { resourceOf, stateText } from '../support/states';
 import { converse } from '../support/terminal';
@@ -27,6 +28,20 @@ const CERTIFICATE_REQUEST = `resource "tls_cert_request" "a" {
         private_key_pem = var.key
         subject { common_name = "a.test" }
       }`;
+
+const patchingRule = (type, attribute, from, to) => `id: random/${attribute}
+title: A made-up fault
+provider: hashicorp/random
+types: [${type}]
+versions: [{ introduced: 3.0.0 }]
+effect: error
+when:
+  - { attribute: ${attribute}, equals: ${from} }
+message: It is wrong.
+advice: Patch it.
+patch: { safety: safe, summary: Set it., edits: [{ set: ${attribute}, value: ${to} }] }
+evidence: { basis: reproduced, note: Made up for a test., links: [] }
+`;
 
 const commitAll = (cwd, ...more) =>
   run('git', { cwd }, 'init -q', 'add .', '-c user.name=a -c user.email=a@example.com commit -qm a', ...more);
@@ -187,14 +202,9 @@ describe.each(['terraform', 'tofu'])('with %s', (cli) => {
       'main.tf': `${variable}\nmodule "db" { source = "./\${var.kind}" }\n`,
       'db/main.tf': 'resource "random_pet" "a" { absent = 1 }\n',
     });
-    const { notPlanned } = await forecast(
-      { cwd, env: offlineEnv(...RANDOM) },
-      ...BUMP,
-      '--var=kind=db',
-      '--binary',
-      cli,
-    );
-    expect(notPlanned).toMatchObject([{ addresses: ['module.db.random_pet.a'] }]);
+    const args = ['check', '--forecast', ...BUMP, '--var=kind=db', '--binary', cli];
+    const { target } = await reportOf(args, { cwd, env: offlineEnv(...RANDOM) });
+    expect(target.coverage.notPlanned).toMatchObject([{ addresses: ['module.db.random_pet.a'] }]);
   });
 
   test("a remote backend's state is read, and neither locked nor written", async () => {
@@ -295,17 +305,148 @@ test('without a variable it still validates, and says what it left out', async (
 
 test('what was pending or failing before the bump is not blamed on it, and is no pass', async () => {
   const root = await applied({
-    'main.tf': 'resource "random_id" "a" { byte_length = 4 }\nresource "random_pet" "a" {}\n',
+    'main.tf': `resource "random_id" "a" { byte_length = 4 }
+      resource "random_id" "b" { byte_length = 4 }
+      resource "random_pet" "a" {}`,
   });
   writeFileSync(join(root.cwd, 'a_override.tf'), 'resource "random_id" "a" { byte_length = 5 }\n');
   expect(await forecast(root, ...BUMP)).toMatchObject({ alarms: [], notPlanned: [] });
-  writeFileSync(join(root.cwd, 'b_override.tf'), 'resource "random_pet" "a" { prefix = file("absent.txt") }\n');
+  writeFileSync(join(root.cwd, 'b_override.tf'), 'resource "random_pet" "a" { prefix = file(random_id.b.hex) }\n');
+  expect(await forecast(root, ...BUMP)).toMatchObject({ code: 0, target: { verdict: 'unknown' } });
   const failing = await forecast(root, ...BUMP, '--require-coverage');
   expect(failing).toMatchObject({ alarms: [], code: 1 });
   expect(failing.notPlanned[0]).toMatchObject({
     addresses: ['random_pet.a'],
     reason: expect.stringContaining('without the bump too'),
   });
+});
+
+describe('without an old version', () => {
+  const noOldVersion = expect.stringContaining('no old version');
+  const edit = ({ cwd }, files) => {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  };
+
+  test('a replacement that the configuration does not ask for is a warning, and a pending edit is not', async () => {
+    const pet = 'resource "random_pet" "a" { keepers = { a = "a", b = null } }\n';
+    const other = PASSWORD.replace('"db"', '"other"').replace('20', '24');
+    const root = await applied({ 'main.tf': pet + PASSWORD + other });
+    // As after `init -upgrade`. The two passwords have the same id.
+    edit(root, {
+      '.terraform.lock.hcl': lockOf('random', '3.4.1'),
+      'main.tf': pet + PASSWORD + other.replace('24', '20'),
+    });
+    const { findings } = await forecast(root);
+    const severitiesAt = (at) => findings.filter(({ address }) => address === at).map(({ severity }) => severity);
+    expect(severitiesAt('random_pet.a')).toContain('warning');
+    expect(findings.filter(({ rule }) => rule === 'plan/replace')).toMatchObject([
+      { address: 'random_password.other', severity: 'info' },
+    ]);
+  });
+
+  test('pending edits raise no alarm, and are clear only if the old version is stated', async () => {
+    const main = (length, keepers) => `resource "random_id" "a" { byte_length = ${length} }
+      resource "random_id" "b" {\n byte_length = 4\n keepers = { ${keepers} }\n}\n`;
+    const root = await applied({ 'main.tf': `${main(4, 'x = 1, y = 2')}resource "random_pet" "gone" {}\n` });
+    expect((await forecast(root)).target.verdict).toBe('clear');
+    edit(root, { 'main.tf': main(5, 'x = 1') });
+    expect(await forecast(root)).toMatchObject({
+      code: 0,
+      alarms: [],
+      target: { verdict: 'unknown', coverage: { gaps: [expect.stringContaining('3 planned changes')] } },
+    });
+    expect(await forecast(root, '--from', 'random@3.1.0')).toMatchObject({ code: 0, target: { verdict: 'clear' } });
+  });
+
+  test('--find-release does not call a release clear that replaces the same object', async () => {
+    const root = await applied({ 'main.tf': 'resource "random_pet" "a" { length = 3 }\n' });
+    edit(root, { 'main.tf': 'resource "random_pet" "a" {}\n' });
+    const { alarms, target } = await forecast(root, '--find-release');
+    expect(alarms).toMatchObject([{ rule: 'plan/replace', path: ['length'] }]);
+    expect(target.releaseSearches).toMatchObject([{ nearestClear: null }]);
+  });
+
+  test('with --provider and no lock file, a replacement counts as new, and an error is not called old', async () => {
+    const id = (name, length) => `resource "random_id" "${name}" { byte_length = ${length} }\n`;
+    const root = await applied({ 'main.tf': id('a', 4) + id('b', 4) });
+    rmSync(join(root.cwd, '.terraform.lock.hcl'));
+    edit(root, { 'main.tf': `${id('a', 5)}${id('b', 4)}resource "random_pet" "a" { prefix = file(random_id.b.hex) }` });
+    expect(await forecast(root, ...BUMP)).toMatchObject({
+      code: 2,
+      alarms: [{ rule: 'plan/replace', detail: expect.stringContaining('--from') }],
+      notPlanned: [{ reason: noOldVersion }],
+    });
+  });
+});
+
+test('a forecast that could plan nothing is an error', async () => {
+  const root = await applied({ 'main.tf': 'resource "random_pet" "a" {}\n' });
+  for (const [main, words] of [
+    ['variable "size" {}\nresource "random_pet" "a" {}\n', 'variable size'],
+    ['resource "random_pet" "a" { prefix = file("absent.txt") }\n', 'without the bump too'],
+    [undefined, 'no configuration'],
+  ]) {
+    if (main) writeFileSync(join(root.cwd, 'main.tf'), main);
+    else rmSync(join(root.cwd, 'main.tf'));
+    expect(await reportOf(['check', '--forecast', ...BUMP], root)).toMatchObject({
+      code: 1,
+      target: { verdict: 'unknown', error: expect.stringMatching(`could not plan anything.*${words}`) },
+    });
+  }
+});
+
+test('fix writes no patch that the forecast could not try', async () => {
+  const root = await applied({ 'main.tf': 'resource "random_pet" "a" {}\n' });
+  writeFileSync(join(root.cwd, 'more.tf'), 'variable "size" {}\n');
+  const rules = folder({ 'length.yaml': patchingRule('random_pet', 'length', 2, 3) });
+  const digest = digestOf(root.top);
+  const { code, target } = await reportOf(['fix', '--forecast', '--yes', '--rules', rules], root);
+  expect([code, target.error, digestOf(root.top)]).toEqual([1, expect.stringContaining('variable size'), digest]);
+});
+
+test.runIf(process.env.ALL_PROVIDERS)('a provider argument that has become required is a note', async () => {
+  const env = offlineEnv(...['3.62.1', '4.59.0', '4.74.0'].map((version) => `hashicorp/azurerm@${version}`));
+  const notes = async (from, to, line = '', more = {}) => {
+    const cwd = folder({
+      '.terraform.lock.hcl': lockOf('azurerm', from),
+      'main.tf': `provider "azurerm" {\n features {}\n ${line}\n}
+        resource "azurerm_resource_group" "a" {\n name = "a"\n location = "westeurope"\n}`,
+    });
+    const { code, findings } = await forecast({ cwd, env: { ...env, ...more } }, '--provider', `azurerm@${to}`);
+    expect(code).toBe(0);
+    return findings.map(({ rule, path, location }) => `${rule} ${path} ${location.file}:${location.line}`);
+  };
+  const id = '00000000-0000-0000-0000-000000000000';
+  expect(await notes('3.62.1', '4.59.0')).toEqual(['plan/setting subscription_id main.tf:1']);
+  expect(await notes('3.62.1', '4.59.0', `subscription_id = "${id}"`)).toEqual([]);
+  expect(await notes('3.62.1', '4.59.0', '', { ARM_SUBSCRIPTION_ID: id })).toEqual([]);
+  expect(await notes('3.62.1', '4.74.0')).toEqual([]);
+  expect(await notes('4.59.0', '4.59.0')).toEqual([]);
+});
+
+test('a CLI that is killed is not held against the release', async () => {
+  const root = await applied({ 'main.tf': 'resource "random_pet" "a" {}\n' });
+  const binary = join(folder(), 'terraform');
+  writeFileSync(binary, `#!/bin/sh\n[ "$1" = plan ] && kill -9 $$\nexec ${terraform()} "$@"\n`, { mode: 0o755 });
+  const { code, target } = await reportOf(['check', '--forecast', ...BUMP, '--binary', binary], root);
+  expect([code, target.error, target.wayThrough]).toEqual([1, expect.stringContaining('ended by SIGKILL'), []]);
+});
+
+test('after Ctrl-C, the CLI does not outlive the forecast', async () => {
+  const root = await applied({ 'main.tf': PASSWORD });
+  const [binary, beats] = ['terraform', 'beats'].map((name) => join(folder(), name));
+  // Like Terraform, it takes its time over an interrupt.
+  const slowPlan = `trap '' INT; for i in $(seq 50); do echo >>${beats}; sleep 0.1; done; exit`;
+  writeFileSync(binary, `#!/bin/sh\nif [ "$1" = plan ]; then ${slowPlan}; fi\nexec ${terraform()} "$@"\n`, {
+    mode: 0o755,
+  });
+  const { child, done } = start(process.execPath, [CLI, 'check', '--forecast', '--binary', binary], root);
+  await until(() => existsSync(beats), 'the plan');
+  child.kill('SIGINT');
+  expect((await done).code).toBe(130);
+  const { size } = statSync(beats);
+  await sleep(500);
+  expect(statSync(beats).size).toBe(size);
 });
 
 test('a data source is answered from the state, and its program never runs', async () => {
@@ -453,25 +594,12 @@ test('an old version that cannot be had is an error, and hides nothing', async (
 });
 
 test('fix drops a patch that would make the plan replace something, and keeps the others', async () => {
-  const rule = (type, attribute, from, to) => `id: random/${attribute}
-title: A made-up fault
-provider: hashicorp/random
-types: [${type}]
-versions: [{ introduced: 3.0.0 }]
-effect: error
-when:
-  - { attribute: ${attribute}, equals: ${from} }
-message: It is wrong.
-advice: Patch it.
-patch: { safety: safe, summary: Set it., edits: [{ set: ${attribute}, value: ${to} }] }
-evidence: { basis: reproduced, note: Made up for a test., links: [] }
-`;
   const root = await applied({
     'main.tf': 'resource "random_pet" "a" {}\nresource "random_shuffle" "a" { input = ["a"] }\n',
   });
   const rules = folder({
-    'length.yaml': rule('random_pet', 'length', 2, 3),
-    'id.yaml': rule('random_shuffle', 'id', '"-"', 'patched'),
+    'length.yaml': patchingRule('random_pet', 'length', 2, 3),
+    'id.yaml': patchingRule('random_shuffle', 'id', '"-"', 'patched'),
   });
   const { target, stderr } = await reportOf(['fix', '--forecast', '--yes', '--rules', rules], root);
   expect(target, stderr).toBeDefined();

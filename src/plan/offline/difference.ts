@@ -2,45 +2,101 @@
 import { DoctorError } from '../../support/errors';
 import { isSameProvider, type Provider } from '../../terraform/provider-address';
 import { compare, type Difference } from '../compare';
-import type { PlanOutcome } from '../outcome';
+import type { Change, Failure, PlanOutcome } from '../outcome';
 
 const NO_OLD_VERSION = 'There is no old version to compare with, so this may be a change of your own.';
+const NOT_BUMPED = 'No version changes, so this is a change of your own.';
+const COUNTS_AS_NEW = 'No old version was planned, so it counts as new. Name that version with --from.';
+const UNASKED =
+  'The configuration does not ask for another value. If you have bumped the provider, name the old version with --from.';
+
+/** What is known of the versions before the bump. */
+export interface Baseline {
+  /** The providers whose old version is known, and differs from the new one. */
+  readonly bumped: readonly Provider[];
+  /** Those that have stored objects and a new version, but no known old one. */
+  readonly unknown: readonly Provider[];
+  /** The old versions come from `--from` or the base revision. A lock file alone may hold a bump already. */
+  readonly isStated: boolean;
+}
+
+export interface Compared {
+  readonly difference: Difference;
+  /** The plan's errors that no old plan could explain or confirm. */
+  readonly unexplained: readonly Failure[];
+  /** How many firm changes are only notes, because it is not known whether a bump brought them. */
+  readonly uncomparedCount: number;
+  readonly error?: string;
+}
 
 /** An old version that cannot be installed is an error, but the new version's results are still reported. */
 export async function differenceOf(
   after: PlanOutcome,
-  bumped: readonly Provider[],
+  baseline: Baseline,
   planBefore: () => Promise<PlanOutcome>,
-): Promise<{ difference: Difference; error?: string }> {
-  if (bumped.length === 0) return { difference: withoutOldVersion(after) };
+): Promise<Compared> {
+  const { bumped, unknown } = baseline;
+  if (bumped.length === 0) return comparedWith(undefined, after, baseline);
   try {
-    const before = isWorthComparing(after) ? await planBefore() : undefined;
-    return { difference: blamedOn(bumped, compare(before, after)) };
+    return comparedWith(isWorthComparing(after) ? await planBefore() : NOTHING, after, baseline);
   } catch (error) {
     if (!(error instanceof DoctorError)) throw error;
-    return { difference: blamedOn(bumped, withoutOldVersion(after)), error: error.message };
+    return {
+      ...comparedWith(undefined, after, { ...baseline, unknown: [...unknown, ...bumped] }),
+      error: error.message,
+    };
   }
 }
+
+const NOTHING: PlanOutcome = { changes: [], failures: [], planned: new Set() };
 
 /** Updates of attributes that the state lacks are only notes, and are not worth a second plan. */
 const isWorthComparing = ({ failures, changes }: PlanOutcome): boolean =>
   failures.length > 0 || changes.some(({ action, doubt }) => action !== 'create' && !(doubt && action === 'update'));
 
-/** A change in another provider's objects is still blamed on the provider that was bumped. */
-function blamedOn(bumped: readonly Provider[], { changes, failures, failedBefore }: Difference): Difference {
-  const blame = <T extends { provider?: Provider }>(item: T): T => ({
-    ...item,
-    provider: bumped.find((one) => item.provider && isSameProvider(one, item.provider)) ?? bumped[0],
-  });
-  return { changes: changes.map(blame), failures: failures.map(blame), failedBefore };
-}
+function comparedWith(before: PlanOutcome | undefined, after: PlanOutcome, baseline: Baseline): Compared {
+  const { bumped, unknown, isStated } = baseline;
+  const lacksOld = ({ provider }: Change | Failure): boolean =>
+    provider ? unknown.some((one) => isSameProvider(one, provider)) : !before && unknown.length > 0;
+  const isUncompared = (item: Change | Failure): boolean => !before || lacksOld(item);
+  // A provider without an old version has its new one in both plans, so the old plan excuses nothing of it.
+  const { changes, failures, failedBefore } = compare(
+    before && {
+      ...before,
+      changes: before.changes.filter((change) => !lacksOld(change)),
+      failures: before.failures.filter((failure) => !lacksOld(failure)),
+    },
+    after,
+  );
 
-/** An invalid line or a crash blocks the plan, whatever brought it. Other errors may come from being offline. */
-function withoutOldVersion(outcome: PlanOutcome): Difference {
-  const { changes, failures } = compare(undefined, outcome);
+  const judged = changes.map((change): Change => {
+    if (change.doubt || !isUncompared(change)) return change;
+    if (lacksOld(change)) {
+      return change.action === 'update' ? { ...change, doubt: NO_OLD_VERSION } : { ...change, detail: COUNTS_AS_NEW };
+    }
+    if (isStated) return { ...change, doubt: NOT_BUMPED };
+    const isUnasked = change.action === 'replace' && change.isUnasked;
+    return isUnasked ? { ...change, detail: UNASKED } : { ...change, doubt: NO_OLD_VERSION };
+  });
+  // An invalid line or a crash blocks the plan, whatever brought it. Other errors may come from being offline.
+  const isUnexplained = (failure: Failure): boolean => failure.kind === 'error' && isUncompared(failure);
+  // Without a bump, the environment that has served so far still does.
+  const isOldNeed = (failure: Failure): boolean => failure.kind === 'setting' && !before && !lacksOld(failure);
+  // A change in another provider's objects is still blamed on the provider that was bumped.
+  const blame = <T extends Change | Failure>(item: T): T => ({
+    ...item,
+    provider:
+      [...bumped, ...unknown].find((one) => item.provider && isSameProvider(one, item.provider)) ??
+      bumped[0] ??
+      item.provider,
+  });
   return {
-    changes: changes.map((change) => ({ ...change, doubt: change.doubt ?? NO_OLD_VERSION })),
-    failures: failures.filter(({ kind }) => kind !== 'error'),
-    failedBefore: failures.filter(({ kind }) => kind === 'error'),
+    difference: {
+      changes: judged.map(blame),
+      failures: failures.filter((failure) => !isUnexplained(failure) && !isOldNeed(failure)).map(blame),
+      failedBefore,
+    },
+    unexplained: failures.filter(isUnexplained),
+    uncomparedCount: judged.filter(({ doubt }) => doubt === NO_OLD_VERSION).length,
   };
 }

@@ -4,15 +4,16 @@ import type { NotPlanned } from '../../diagnose/report';
 import type { Installer, InstallOptions } from '../../provider/install/installer';
 import type { Releases } from '../../provider/install/releases';
 import { isUnit } from '../../roots/terragrunt/unit';
-import { listOf } from '../../support/words';
-import { displayName, type Provider } from '../../terraform/provider-address';
+import { count, listOf } from '../../support/words';
+import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
 import type { Difference } from '../compare';
 import { Overlay } from '../copy/overlay';
 import { makePrivate, type PrivateCopy, showRoot } from '../copy/private-copy';
 import { type VariableOptions, variableNameOf } from '../copy/variables';
+import type { Excuse } from '../outcome';
 import { cliFor } from './choose-cli';
-import { differenceOf } from './difference';
-import { notPlannedOf } from './not-planned';
+import { type Baseline, differenceOf } from './difference';
+import { notPlannedOf, whyNoPlan } from './not-planned';
 import { type OfflineOutcome, planOffline } from './offline-plan';
 import type { Lease, Pools } from './pools';
 import { type Versions, versionsOf } from './versions';
@@ -29,10 +30,12 @@ export interface Tools {
   readonly options: InstallOptions & VariableOptions;
 }
 
-export interface Forecast extends Pick<Examination, 'error' | 'notices' | 'replacedOrDestroyed'> {
+export interface Forecast extends Pick<Examination, 'error' | 'gaps' | 'notices' | 'replacedOrDestroyed'> {
   readonly difference?: Difference;
   readonly plannedCount: number;
   readonly notPlanned: readonly NotPlanned[];
+  /** Set if there was no plan at all. */
+  readonly noPlan?: Excuse;
 }
 
 export async function forecast(examination: Examination, context: ExaminationContext, tools: Tools): Promise<Forecast> {
@@ -67,9 +70,11 @@ export async function forecast(examination: Examination, context: ExaminationCon
         });
       });
 
-    const bumped = versions.filter(({ before, after }) => before && before !== after).map(({ provider }) => provider);
+    const baseline = baselineOf(versions, examination, context);
     const after = await planAt('after');
-    const { difference, error } = await differenceOf(after, bumped, () => planAt('before'));
+    const { difference, unexplained, uncomparedCount, error } = await differenceOf(after, baseline, () =>
+      planAt('before'),
+    );
     const given = (tools.options.var ?? []).map(variableNameOf);
     const mocked = (copy.mocked ?? []).filter((name) => !given.includes(name));
     const lost = after.changes.filter(({ action, doubt }) => !doubt && (action === 'replace' || action === 'destroy'));
@@ -77,22 +82,38 @@ export async function forecast(examination: Examination, context: ExaminationCon
       .filter(({ isGuess }) => isGuess)
       .map(({ provider, after }) => `${displayName(provider)} ${after}`);
     const notices = [
-      bumped.length === 0 && NOTHING_BUMPED,
+      baseline.bumped.length + baseline.unknown.length === 0 && NOTHING_BUMPED,
       guessed.length > 0 &&
         `No lock file gives a version, so the forecast used the newest that fits: ${listOf(guessed)}.`,
       isUnit(context.root) && RUN_CMD,
     ];
+    const leftovers = { state, outcome: after, imported: copy.imported, mocked, unexplained, ...difference };
+    const uncompared = `${count(uncomparedCount, 'planned change')} could not be compared with an old version (--from)`;
     return {
       difference,
       error,
       plannedCount: after.planned.size,
-      notPlanned: notPlannedOf({ state, outcome: after, imported: copy.imported, mocked, ...difference }),
+      notPlanned: notPlannedOf(leftovers),
+      noPlan: whyNoPlan(leftovers),
+      gaps: uncomparedCount > 0 ? [uncompared] : [],
       replacedOrDestroyed: new Map(lost.map(({ address, forcing }) => [address, forcing])),
       notices: notices.filter((notice) => notice !== false),
     };
   } finally {
     overlay.remove();
   }
+}
+
+function baselineOf(versions: readonly Versions[], { providers }: Examination, context: ExaminationContext): Baseline {
+  const isStored = (wanted: Provider): boolean =>
+    providers.some(({ provider, coverage }) => coverage.instances > 0 && isSameProvider(provider, wanted));
+  return {
+    bumped: versions.filter(({ before, after }) => before && before !== after).map(({ provider }) => provider),
+    unknown: versions
+      .filter(({ provider, before, isGuess }) => !before && !isGuess && isStored(provider))
+      .map(({ provider }) => provider),
+    isStated: Boolean(context.beforeBump || context.oldChoices?.length),
+  };
 }
 
 async function withLeases<T>(

@@ -2,7 +2,7 @@
 import type { NotPlanned } from '../../diagnose/report';
 import type { State } from '../../state/model';
 import { listOf } from '../../support/words';
-import { byReason, type Excuse, type Failure, type Skipped, withoutKeys } from '../outcome';
+import { byReason, type Excuse, type Failure, isRemark, type Skipped, withoutKeys } from '../outcome';
 import { EXCUSES } from './excuses';
 import type { OfflineOutcome } from './offline-plan';
 
@@ -11,6 +11,8 @@ export interface Leftovers {
   readonly outcome: OfflineOutcome;
   /** Failures that are not the bump's doing. */
   readonly failedBefore: readonly Failure[];
+  /** Errors that no old plan was there to judge. */
+  readonly unexplained: readonly Failure[];
   readonly imported: readonly string[];
   readonly mocked: readonly string[];
 }
@@ -19,11 +21,12 @@ const variables = (names: readonly string[]): string => `variable${names.length 
 
 export const wholeRoot = (excuse: Excuse): NotPlanned => ({ ...excuse, addresses: [] });
 
-export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }: Leftovers): NotPlanned[] {
+export function notPlannedOf({ state, outcome, failedBefore, unexplained, imported, mocked }: Leftovers): NotPlanned[] {
   const { unsetVariables, reached, changes, failures } = outcome;
   const skipped: Skipped[] = [
     ...(outcome.skipped ?? []),
     ...failedBefore.map(failedAnyway),
+    ...unexplained.map(failedAlone),
     ...changes
       .filter(({ action, address }) => action === 'create' && imported.includes(withoutKeys(address)))
       .map(({ address }) => ({ address, ...EXCUSES.pendingImport })),
@@ -36,12 +39,11 @@ export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }:
     });
   }
   if (unsetVariables.length > 0) {
-    whole.push({
-      reason: `no value is set for the ${variables(unsetVariables)}, so the configuration was only validated`,
-      remedy: 'Set the variables that have no value, using --var, --var-file or TF_VAR_NAME, and check again.',
-    });
+    whole.push(unset(unsetVariables));
   } else {
-    const named = new Set([...skipped, ...failures].flatMap(({ address }) => address));
+    const named = new Set(
+      [...skipped, ...failures.filter((failure) => !isRemark(failure))].flatMap(({ address }) => address),
+    );
     const unreached = state.resources
       .filter(({ mode }) => mode === 'managed')
       .flatMap(({ instances }) => instances.map(({ address }) => address))
@@ -51,12 +53,31 @@ export function notPlannedOf({ state, outcome, failedBefore, imported, mocked }:
   return [...whole.map(wholeRoot), ...byReason(skipped)];
 }
 
-function failedAnyway({ address, title, location }: Failure): Skipped {
-  const where = !address && location ? ` at ${location.file}:${location.line}` : '';
-  return {
-    address,
-    reason: `the plan fails without the bump too (${title}${where})`,
-    remedy:
-      'The forecast fails at the old version too. If a real plan also fails, mend that first. If not, run `tfdoctor plan`.',
-  };
+/** Why the plan as a whole did not happen. Types that no forecast can plan do not count, since nobody can cure that. */
+export function whyNoPlan({ outcome, failedBefore, unexplained }: Leftovers): Excuse | undefined {
+  const { unsetVariables, planned, changes } = outcome;
+  if (unsetVariables.length > 0) return unset(unsetVariables);
+  if (planned.size > 0 || changes.length > 0) return undefined;
+  return failedBefore.map(failedAnyway)[0] ?? unexplained.map(failedAlone)[0];
 }
+
+const unset = (names: readonly string[]): Excuse => ({
+  reason: `no value is set for the ${variables(names)}, so the configuration was only validated`,
+  remedy: 'Set the variables that have no value, using --var, --var-file or TF_VAR_NAME, and check again.',
+});
+
+const wordsOf = ({ address, title, location }: Failure): string =>
+  !address && location ? `${title} at ${location.file}:${location.line}` : title;
+
+const failedAnyway = (failure: Failure): Skipped => ({
+  address: failure.address,
+  reason: `the plan fails without the bump too (${wordsOf(failure)})`,
+  remedy:
+    'The forecast fails at the old version too. If a real plan also fails, mend that first. If not, run `tfdoctor plan`.',
+});
+
+const failedAlone = (failure: Failure): Skipped => ({
+  address: failure.address,
+  reason: `the plan fails (${wordsOf(failure)}), and there is no old version to compare with`,
+  remedy: 'Name the old version with --from to see whether a bump makes the forecast fail, or run `tfdoctor plan`.',
+});

@@ -87,7 +87,7 @@ async function runThroughProxy(
 ): Promise<PlanRun> {
   const { copy, state, leases, cli, env, onProgress } = settings;
   const words = wordsUsed(copy.modules, state);
-  const proxied = [...leases].map(([provider, { pool, standIn, settings: seen }]): ProxiedProvider => {
+  const proxied = [...leases].map(([provider, { pool, version, standIn, settings: seen }]): ProxiedProvider => {
     const stored = new StoredObjects(state, provider);
     const onConfigure = (config: Uint8Array): void => void seen.add(sha256(Buffer.from(config)));
     return {
@@ -95,7 +95,7 @@ async function runThroughProxy(
       pool,
       isUsed: (type) => words.has(type),
       isProviderBlockOptional: true,
-      answers: offlineAnswers({ provider, standIn, stored, observer, env, onConfigure }),
+      answers: offlineAnswers({ provider, version, standIn, stored, observer, env, onConfigure }),
     };
   });
   const plain = { cwd: copy.folder, env: environmentFor(copy, env) };

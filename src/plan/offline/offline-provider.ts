@@ -17,6 +17,7 @@ import type { StoredObjects } from './stored';
 
 export interface OfflineProvider {
   readonly provider: Provider;
+  readonly version: string;
   readonly standIn: StandIn;
   readonly stored: StoredObjects;
   readonly observer: Observer;

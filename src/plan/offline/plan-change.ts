@@ -1,13 +1,14 @@
 // Plans one object, and tells a firm change from one that a refresh may erase.
 import type { Replies } from '../../provider/messages';
 import type { ResourceSchema } from '../../provider/schema';
-import { decodeValue, encodeValue, isSameValue, type ValueObject } from '../../provider/values';
+import { decodeValue, encodeValue, isSameValue, type Value, type ValueObject } from '../../provider/values';
 import { type ChangedAttributes, changedAttributes, differsOnlyInBlanks, holdsUnknown } from '../attributes';
 import type { Call } from '../proxy/proxy';
 import { isNull, unchanged } from '../proxy/stand-ins';
 import { EXCUSES } from './excuses';
 import { fillIn } from './fill-in';
 import { type Attempt, attemptCall, noteFailure, type OfflineProvider } from './offline-provider';
+import { holds } from './stored';
 
 type Reply = Replies['PlanResourceChange'];
 
@@ -22,7 +23,8 @@ export async function planChange(
 ): Promise<Reply> {
   const { provider, observer, stored, standIn } = offline;
   const { request } = call;
-  const { members, type } = call.schemas.resource(request.type) as ResourceSchema;
+  const schema = call.schemas.resource(request.type) as ResourceSchema;
+  const { members, type } = schema;
   const decode = (wire: Reply['planned']): ValueObject => (decodeValue(wire, type) ?? {}) as ValueObject;
   const asBefore = (...diagnostics: Reply['diagnostics']): Reply => ({
     ...unchanged.PlanResourceChange(request),
@@ -42,11 +44,13 @@ export async function planChange(
 
   const [prior, planned, config] = [decode(request.prior), decode(first.reply.planned), decode(request.config)];
   const changed = changedAttributes(members, { prior, planned, config }, first.reply.requiresReplace);
-  const asFirm = (reply: Reply, firm: ChangedAttributes | undefined): Reply => ({
-    ...reply,
-    diagnostics: firm ? [observer.change(provider, firm)] : [],
-  });
-  if (!changed || standIn.madeUp.isRefreshPure) return asFirm(first.reply, changed);
+  const noteFirm = (firm: ChangedAttributes): Reply['diagnostics'][number] => {
+    const old = firm.forcing.length > 0 && (stored.original(request.type, schema, prior) ?? prior);
+    const isUnasked = old && firm.forcing.every((name) => isProvidersDoing(old[name], config[name], planned[name]));
+    return observer.change(provider, { ...firm, isUnasked });
+  };
+  if (!changed || standIn.madeUp.isRefreshPure)
+    return { ...first.reply, diagnostics: changed ? [noteFirm(changed)] : [] };
 
   const newAttributes = stored.newAttributes(request.type, members);
   const filled = fillIn(prior, planned, members, newAttributes);
@@ -82,5 +86,9 @@ export async function planChange(
   // Terraform must not hear of an unsure change, or it would put off reading the data sources that depend on it.
   if (!reply || !firm) return asBefore(...notes);
   const requiresReplace = firm.forcing.length > 0 ? reply.requiresReplace : [];
-  return { ...reply, requiresReplace, diagnostics: [observer.change(provider, firm), ...notes] };
+  return { ...reply, requiresReplace, diagnostics: [noteFirm(firm), ...notes] };
 }
+
+/** The configuration sets nothing new, and the plan does more than drop something that the user may have deleted. */
+const isProvidersDoing = (stored: Value | undefined, config: Value | undefined, planned: Value | undefined): boolean =>
+  holds(stored, config) && (holds(planned, stored) || !holds(stored, planned));

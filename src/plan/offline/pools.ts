@@ -15,6 +15,7 @@ const MOST_RESTARTS = 200;
 
 export interface Lease {
   readonly pool: ProviderPool;
+  readonly version: string;
   readonly standIn: StandIn;
   /** A digest of each provider block that the pool has been configured with. */
   readonly settings: Set<string>;
@@ -41,7 +42,7 @@ export class Pools {
 
   /** A provider that may read the root's files is started in `folder`, and serves that root alone. */
   async lease(installed: Installed, folder: string): Promise<Lease> {
-    const { binary, provider } = installed;
+    const { binary, provider, version } = installed;
     const { isShareable } = madeUpFor(provider);
     const open = (): Entry => ({
       source: provider.source,
@@ -58,7 +59,7 @@ export class Pools {
     const release = (): void => {
       if (--entry.users === 0 && this.shared.get(binary) !== entry) void stop(entry);
     };
-    return { ...(await entry.opened), settings: entry.settings, isShared: () => entry.users > 1, release };
+    return { ...(await entry.opened), version, settings: entry.settings, isShared: () => entry.users > 1, release };
   }
 
   close(): void {

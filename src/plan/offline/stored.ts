@@ -43,9 +43,19 @@ export class StoredObjects {
 
   /** Undefined unless exactly one stored object has this id. */
   addressOf(type: string, id: Value | undefined): string | undefined {
-    const byId = remember(this.byId, type, () => groupBy(this.of('managed', type), (one) => one.attribute('id')));
-    const found = typeof id === 'string' ? byId.get(id) : undefined;
-    return found?.length === 1 ? found[0]?.address : undefined;
+    const found = this.withId(type, id);
+    return found.length === 1 ? found[0]?.address : undefined;
+  }
+
+  /** The object as it is stored, before the upgrade that gave `prior`. Some types give every object the same id. */
+  original(type: string, schema: ResourceSchema, prior: ValueObject): ValueObject | undefined {
+    const texts = Object.entries(prior).filter(([, value]) => typeof value === 'string');
+    const alike = this.withId(type, prior.id);
+    const found =
+      alike.length === 1
+        ? alike[0]
+        : alike.find((one) => texts.every(([name, text]) => (one.attribute(name) ?? text) === text));
+    return found && (valueFromJson(found.attributes(), schema.type) as ValueObject);
   }
 
   /** The distinct stored results of a data source that hold all that the configuration sets. */
@@ -74,6 +84,11 @@ export class StoredObjects {
     return [...groupBy(values, (value) => value).values()].sort((a, b) => b.length - a.length)[0]?.[0];
   }
 
+  private withId(type: string, id: Value | undefined): readonly Instance[] {
+    const byId = remember(this.byId, type, () => groupBy(this.of('managed', type), (one) => one.attribute('id')));
+    return (typeof id === 'string' && byId.get(id)) || [];
+  }
+
   private of(mode: string, type: string): readonly Instance[] {
     return this.byType.get(`${mode} ${type}`) ?? [];
   }
@@ -90,7 +105,8 @@ function findAbsent(stored: Json | undefined, members: Members, prefix: string, 
   }
 }
 
-function holds(result: Value | undefined, asked: Value | undefined): boolean {
+/** Whether `result` has all that `asked` sets. */
+export function holds(result: Value | undefined, asked: Value | undefined): boolean {
   if (asked === null || asked === undefined) return true;
   if (asked instanceof Dynamic) return holds(result instanceof Dynamic ? result.value : result, asked.value);
   if (Array.isArray(asked)) {

@@ -2,7 +2,9 @@
 import { type Diagnostic, ERROR } from '../../provider/protocol';
 import type { ResourceSchema } from '../../provider/schema';
 import { decodeValue, type ValueObject } from '../../provider/values';
+import { parseVersion, satisfies, type Version } from '../../terraform/version';
 import { describeFailure } from '../observe';
+import type { Failure } from '../outcome';
 import { providerAddress } from '../places';
 import { CallFailed } from '../proxy/crashes';
 import type { Call } from '../proxy/proxy';
@@ -15,20 +17,27 @@ type Validation =
   | 'ValidateDataResourceConfig'
   | 'ValidateEphemeralResourceConfig';
 
-/** The environment may give what a provider block lacks, and the provider does not see the user's here. */
-const MAY_BE_IN_ENVIRONMENT = /missing|required|must be (specified|set)|no such file|cannot be opened|not valid/i;
+/**
+ * The real plan may have a variable or a file that the provider does not see here.
+ * google takes the path of a missing file for the credentials themselves.
+ */
+const MAY_BE_IN_ENVIRONMENT =
+  /missing|required|must be (specified|set)|no such file|cannot be opened|credentials.* not valid/i;
 
 export async function validate<M extends Validation>(
-  { provider, observer }: OfflineProvider,
+  offline: OfflineProvider,
   call: Call<M>,
   schema: ResourceSchema | undefined,
 ): Promise<{ diagnostics: Diagnostic[] }> {
+  const { provider, observer } = offline;
   const reply = await call.forward().catch(failureOf);
   const causes = reply instanceof CallFailed ? [reply] : reply.diagnostics;
-  if (causes.length === 0 || !schema) return { diagnostics: [] };
-  const config = decodeValue(call.request.config, schema.type) as ValueObject;
   const isProviderBlock = call.method === 'ValidateProviderConfig';
+  if ((causes.length === 0 && !isProviderBlock) || !schema) return { diagnostics: [] };
+  const config = (decodeValue(call.request.config, schema.type) ?? {}) as ValueObject;
   const where = { provider, ...(isProviderBlock && { address: providerAddress(provider) }) };
+  const noteSetting = (failure: Pick<Failure, 'path' | 'title' | 'output'>): Diagnostic[] =>
+    isInEnvironment(offline, failure.path[0]) ? [] : [observer.failure({ ...failure, ...where, kind: 'setting' })];
 
   const diagnostics = causes.flatMap((cause): Diagnostic | Diagnostic[] => {
     if (cause instanceof CallFailed) {
@@ -38,8 +47,13 @@ export async function validate<M extends Validation>(
     }
     const text = `${cause.summary} ${cause.detail}`;
     if (cause.severity === ERROR) {
-      if (isProviderBlock && MAY_BE_IN_ENVIRONMENT.test(text)) return [];
-      return observer.failure({ ...describeFailure(cause, config), ...where, kind: 'invalid' }, cause.path);
+      const failure = describeFailure(cause, config);
+      if (!isProviderBlock || !MAY_BE_IN_ENVIRONMENT.test(text)) {
+        return observer.failure({ ...failure, ...where, kind: 'invalid' }, cause.path);
+      }
+      // Some releases name the argument only in their text.
+      const named = [...text.matchAll(/"(\w+)"/g)].flatMap(([, name = '']) => (schema.members.has(name) ? name : []));
+      return noteSetting({ ...failure, path: failure.path.length > 0 ? failure.path : named.slice(0, 1) });
     }
     if (!/deprecat/i.test(text)) return [];
     // The detail says what to use instead. The names of types are safe to print, like those of attributes.
@@ -55,5 +69,16 @@ export async function validate<M extends Validation>(
       cause.path,
     );
   });
-  return { diagnostics };
+  const lacking = isProviderBlock ? requiredSettings(offline).filter((name) => !config[name]) : [];
+  const notes = lacking.flatMap((name) => noteSetting({ path: [name], title: 'Missing required argument' }));
+  return { diagnostics: [...diagnostics, ...notes] };
 }
+
+/** Those that this release asks for only when it is configured, which it never is without a made-up value. */
+const requiredSettings = ({ standIn, version }: OfflineProvider): string[] =>
+  Object.entries(standIn.madeUp.defaults ?? {})
+    .filter(([, { requiredIn }]) => requiredIn && satisfies(parseVersion(version) as Version, requiredIn))
+    .map(([name]) => name);
+
+const isInEnvironment = ({ standIn, env }: OfflineProvider, name: string | number = ''): boolean =>
+  standIn.madeUp.defaults?.[name]?.variables?.some((variable) => env[variable]) ?? false;

@@ -28,12 +28,13 @@ export function versionsOf(
   return Promise.all(
     needed.map(async (provider): Promise<Versions> => {
       const judged = inUse(provider)?.judged ?? judgedVersion(provider, context.choices, context.evidence);
-      if (judged) return { provider, before: oldVersion(provider, context)?.text, after: judged.version.text };
+      const before = oldVersion(provider, context)?.text;
+      if (judged) return { provider, before, after: judged.version.text };
       const constraints = modules
         .flatMap(({ files }) => providersOf(files).requirements)
         .flatMap((entry) => (isSameProvider(entry.provider, provider) && entry.constraint) || []);
       const newest = await releases.resolve(provider, unique(constraints).join(', ') || '>= 0');
-      return { provider, before: undefined, after: newest.text, isGuess: true };
+      return { provider, before, after: newest.text, isGuess: true };
     }),
   );
 }

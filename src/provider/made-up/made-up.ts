@@ -33,4 +33,6 @@ export interface Default {
   /** The user's environment variables that give it. None may hold a secret. */
   readonly variables?: readonly string[];
   readonly value?: Json;
+  /** The releases that cannot be configured without it, as a constraint. The made-up value would hide that. */
+  readonly requiredIn?: string;
 }
