@@ -57,7 +57,7 @@ export async function destinationFor(store: Store, root: string): Promise<Destin
 export async function commit(destination: Destination, change: Change, options: WriteOptions): Promise<Write> {
   const { store } = destination;
   const checked = { ...change, after: checkedResult(store.source, change) };
-  await requireConsent(store.source, destination.writer.risk, options);
+  await requireConsent(store.source, await uninterrupted(async () => destination.writer.risk?.()), options);
   const deadline = Date.now() + (options.lockTimeout ?? 0) * 1000;
   for (;;) {
     await letSignalsIn();

@@ -37,8 +37,11 @@ export interface StoredVersion {
 }
 
 export interface StateWriter extends BackupSources {
-  /** What a write could lose, in whole sentences. If set, the write needs the user's consent. */
-  readonly risk?: string;
+  /**
+   * What a write could lose, in whole sentences. If there is a risk, the write needs the user's consent. Ask only just
+   * before a write, because it may test the storage.
+   */
+  risk?(): Promise<string | undefined>;
   /** Equal for two readings of the same stored state. */
   digest(bytes: Buffer): string;
   /** Tries once. Throws `LockHeld` if someone else has the lock. */

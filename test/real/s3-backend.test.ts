@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { S3 } from '@aws-sdk/client-s3';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ListingDenied } from '../../src/store/direct/errors';
 import { folder, reportOf } from '../support/cli';
 import { openBackend, overwrite } from '../support/direct';
+import { KEYS, minio, moto } from '../support/rigs/aws-servers';
 import { readOnlyRole, s3Rig } from '../support/rigs/s3';
 import { lockFile, secret, stateText } from '../support/states';
 
@@ -44,7 +46,22 @@ test('without a lock, the precondition saves what someone wrote meanwhile', asyn
   await expect(overwrite(store, 'ours', () => rig.put('raced', 'theirs'))).rejects.toThrow(
     /has changed since it was read/,
   );
-  expect([await rig.get('raced'), (await store.writer()).risk]).toEqual(['theirs', undefined]);
+  expect([await rig.get('raced'), await (await store.writer()).risk()]).toEqual(['theirs', undefined]);
+});
+
+test.each([
+  ['MinIO', minio],
+  ['moto', moto],
+])('%s passes the test of its conditions, which leaves nothing behind', async (_, start) => {
+  const { url, stop } = await start();
+  onTestFinished(stop);
+  const s3 = new S3({ region: 'us-east-1', credentials: { ...KEYS }, endpoint: url, forcePathStyle: true });
+  await s3.createBucket({ Bucket: 'tested' });
+  for (const use_lockfile of [false, true]) {
+    const settings = { bucket: 'tested', endpoints: { s3: url }, dynamodb_table: null, use_lockfile };
+    expect(await (await (await storeOf('app', settings)).writer()).risk()).toBeUndefined();
+  }
+  expect((await s3.listObjectsV2({ Bucket: 'tested' })).KeyCount).toBe(0);
 });
 
 test('a refused write leaves the digest as it was', async () => {

@@ -126,7 +126,7 @@ describe('writing', () => {
   });
 
   test('only a backend without a lock needs consent', async () => {
-    const riskOf = async (settings) => (await (await storeOf('risk', settings)).writer()).risk;
+    const riskOf = async (settings) => (await (await storeOf('risk', settings)).writer()).risk();
     expect([await riskOf({}), await riskOf({ lock_address: null })]).toEqual([
       undefined,
       expect.stringMatching(/no lock/),

@@ -1,9 +1,12 @@
 // The answers of S3 that MinIO cannot be made to give.
 import { expect, onTestFinished, test } from 'vitest';
+import { edit } from '../../src/commands/edit';
+import { isOfAws } from '../../src/store/s3/endpoints';
 import { Unwritten } from '../../src/store/store';
+import { folder } from '../support/cli';
 import { openBackend, overwrite } from '../support/direct';
 import { standIn } from '../support/loopback';
-import { CANARY } from '../support/states';
+import { CANARY, secret, stateText } from '../support/states';
 
 const refusal = (status, code, headers?) => [
   status,
@@ -26,8 +29,9 @@ async function s3With(answer, settings = {}) {
   });
   onTestFinished(server.stop);
   const place = { bucket: 'states', key: 'app', region: 'us-east-1', endpoints: { s3: server.url } };
-  const backend = await openBackend('s3', { ...place, access_key: 'made-up', secret_key: 'made-up', ...settings });
-  return { ...server, backend, store: backend.store('default'), objects };
+  const all = { ...place, access_key: 'made-up', secret_key: 'made-up', ...settings };
+  const backend = await openBackend('s3', all);
+  return { ...server, backend, store: backend.store('default'), objects, settings: all };
 }
 
 test('every page of a listing is read, and only keys of this root count', async () => {
@@ -68,7 +72,7 @@ test.each([
 });
 
 test.each([refusal(501, 'NotImplemented'), refusal(412, 'PreconditionFailed')])(
-  'a server that cannot do a conditional write (%i) is written only under a lock',
+  'a server that cannot do a conditional write (%i) is written under a lock, and not silently without one',
   async (...reply) => {
     const answer = ({ headers }) => headers['if-match'] && reply;
     const [unlocked, locked] = [await s3With(answer), await s3With(answer, { use_lockfile: true })];
@@ -77,6 +81,51 @@ test.each([refusal(501, 'NotImplemented'), refusal(412, 'PreconditionFailed')])(
     expect([[...unlocked.objects.values()], [...locked.objects.values()]]).toEqual([['old'], ['new']]);
   },
 );
+
+const STATE = stateText([secret()]);
+
+async function editOn({ objects, settings }, options = {}) {
+  objects.set('/states/app', STATE);
+  const target = folder({ 'main.tf.json': JSON.stringify({ terraform: { backend: { s3: settings } } }) });
+  const [address, changes] = ['kubectl_manifest.token', [{ set: 'force_new', json: 'true' }]];
+  return edit({ target, address, changes, env: { HOME: folder(), AWS_EC2_METADATA_DISABLED: 'true' }, ...options });
+}
+const listsNothing = ({ url }) => url.searchParams.has('list-type') && [200, '<ListBucketResult></ListBucketResult>'];
+const deniesOtherKeys = ({ url }) => url.pathname.endsWith('-probe') && refusal(403, 'AccessDenied');
+
+test.each([
+  ['ignores If-Match', () => undefined, {}],
+  ['does not implement If-Match', ({ headers }) => headers['if-match'] && refusal(501, 'NotImplemented'), {}],
+  ['cannot be tested', deniesOtherKeys, {}],
+  ['ignores the condition of the lock file', () => undefined, { use_lockfile: true }],
+])('a write needs consent if the server %s', async (_, answer, settings) => {
+  const s3 = await s3With((request) => listsNothing(request) || answer(request), settings);
+  await editOn(s3, { dryRun: true });
+  expect(s3.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+  await expect(editOn(s3)).rejects.toThrow('--allow-unguarded-write');
+  expect(s3.requests.filter(({ method, url }) => method !== 'GET' && url.pathname === '/states/app')).toEqual([]);
+  expect([...s3.objects]).toEqual([['/states/app', STATE]]);
+  expect((await editOn(s3, { allowUnguardedWrite: true })).written).toBe(true);
+  expect([...s3.objects.keys()]).toEqual(['/states/app']);
+});
+
+test("a lock file that cannot be tested is trusted, and someone else's is not overwritten", async () => {
+  const s3 = await s3With((request) => listsNothing(request) || deniesOtherKeys(request), { use_lockfile: true });
+  expect((await editOn(s3)).written).toBe(true);
+  s3.objects.set('/states/app.tflock', '{"ID":"theirs","Who":"ci"}');
+  await expect(editOn(s3)).rejects.toThrow('is locked by ci');
+  expect(s3.objects.get('/states/app.tflock')).toContain('theirs');
+});
+
+test.each([
+  [undefined, true],
+  ['https://s3.eu-west-1.amazonaws.com', true],
+  ['https://bucket.vpce-1a2b-3c4d.s3.us-east-1.vpce.amazonaws.com', true],
+  ['https://s3-minio-1.us-east-1.elb.amazonaws.com', false],
+  ['https://s3.amazonaws.com.example.test', false],
+])('the endpoint %s is of AWS: %s', (endpoint, expected) => {
+  expect(isOfAws(endpoint)).toBe(expected);
+});
 
 test('a lock and a write whose answers are lost still complete', async () => {
   const seen = new Set();

@@ -60,6 +60,11 @@ export interface RemoteState<R extends Reading = Reading, L extends Lock = Lock>
   readonly sharesKey?: boolean;
   /** Whether `write` has the storage refuse it if the state is no longer the one that was read. */
   readonly hasPrecondition: boolean;
+  /**
+   * For storage that may only seem to have a lock or a precondition. Gives a clause if neither can be relied on. It may
+   * write beside the state to find out.
+   */
+  whyUnguarded?(): Promise<string | undefined>;
   /** Undefined if nothing is stored. */
   read(): Promise<R | undefined>;
   /** Absent if no lock is configured. Tries once, and throws `LockHeld` if someone else has the lock. */

@@ -18,8 +18,6 @@ export interface DirectState {
   readonly explain: Explain;
 }
 
-const UNGUARDED = 'Its backend has no lock configured, so what another run saves at the same moment would be lost.';
-
 export function directWriter(state: DirectState, options: StoreOptions & { readonly env: Environment }): StateWriter {
   const { remote, name, explain } = state;
   const home = backupHome(options);
@@ -28,7 +26,11 @@ export function directWriter(state: DirectState, options: StoreOptions & { reado
   return {
     backups,
     inheritedBackups: () => ownBackupsIn(releasedPlace(home, name), backups, read, !remote.sharesKey),
-    risk: remote.lock || remote.hasPrecondition ? undefined : UNGUARDED,
+    async risk() {
+      const hasGuard = remote.lock || remote.hasPrecondition;
+      const why = hasGuard ? await explain(async () => remote.whyUnguarded?.()) : 'Its backend has no lock configured';
+      return why && `${why}, so what another run saves at the same moment would be lost.`;
+    },
     digest: sha256,
     async lock() {
       const lock = await explain(async () => remote.lock?.(newLockInfo())).catch((error) => {

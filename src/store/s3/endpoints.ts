@@ -23,6 +23,11 @@ export function bucketUrl(bucket: string, place: Place, usesPathStyle: boolean):
   return Object.assign(url, { pathname: `${url.pathname.replace(/\/$/, '')}/${escapeUriPath(bucket)}` });
 }
 
+const AWS_HOST = /(^|\.)s3(-fips)?(\.dualstack)?(\.[a-z\d-]+)?(\.vpce)?\.amazonaws\.com(\.cn)?$/;
+
+export const isOfAws = (endpoint: string | undefined): boolean =>
+  !endpoint || AWS_HOST.test(new URL(endpoint).hostname);
+
 export function dynamoDbUrl({ region, endpoint, useFipsEndpoint, useDualstackEndpoint }: Place): URL {
   if (endpoint) return new URL(endpoint);
   const { name, dnsSuffix, dualStackDnsSuffix } = partitionOf(region);

@@ -3,9 +3,12 @@ import { posix } from 'node:path';
 import { unique } from '../../support/collections';
 import { DoctorError } from '../../support/errors';
 import type { Connect, Reading, RemoteState } from '../direct/backend';
+import type { LockInfo } from '../direct/lock-info';
+import { LockHeld } from '../store';
 import { apiAt } from './api';
 import { bucketOf, type S3Object } from './bucket';
-import { bucketUrl, dynamoDbUrl } from './endpoints';
+import { CONDITIONS, type Support, testCondition } from './conditions';
+import { bucketUrl, dynamoDbUrl, isOfAws } from './endpoints';
 import { failsTo } from './failures';
 import { listKeys, listVersions } from './listing';
 import { holderOf, lockFile, takeLocks } from './locks';
@@ -27,6 +30,11 @@ const SETTINGS = `bucket key workspace_key_prefix region use_lockfile dynamodb_t
   skip_requesting_account_id`.split(/\s+/);
 
 const USUAL_PREFIX = 'env:';
+
+const NO_GUARD = {
+  ofWrite: 'Its backend has no lock configured, and its server is not known to make a write conditional',
+  ofLockFile: 'Its server ignores the condition that makes the lock file a lock',
+};
 
 export const connect: Connect = async (context) => {
   const { settings } = context;
@@ -61,14 +69,29 @@ export const connect: Connect = async (context) => {
       const file = settings.flag('use_lockfile') && lockFile(bucket, objectKey, settings.map('lock_tags'));
       const places = [file, entry?.lock].flatMap((place) => place || []);
       const state = { bucket, key: objectKey, entry, tags: settings.map('state_tags') };
+      let support: Support = 'honoured';
+      async function lock(info: LockInfo) {
+        // The server might let us overwrite someone else's lock file.
+        const holder = support === 'honoured' ? undefined : await holderOf(places);
+        if (holder) throw new LockHeld(holder);
+        return takeLocks(places, { ...info, Path: `${name}/${objectKey}` });
+      }
+      const needsCondition = (): boolean => places.length === 0 && support === 'honoured';
       return {
         identity: [serverOf(address), name, objectKey],
         sharesKey: workspace !== 'default' && prefix !== USUAL_PREFIX,
         hasPrecondition: true,
+        async whyUnguarded() {
+          if (entry || isOfAws(address.endpoint)) return undefined;
+          const guard = file ? 'ofLockFile' : 'ofWrite';
+          support = await testCondition(bucket, objectKey, CONDITIONS[guard]);
+          // Whoever configures a lock file says that the server supports it, so only proof outweighs that.
+          return support === 'ignored' || (support === 'unknown' && !file) ? NO_GUARD[guard] : undefined;
+        },
         read: () => readState(state),
-        lock: places.length > 0 ? (info) => takeLocks(places, { ...info, Path: `${name}/${objectKey}` }) : undefined,
-        write: (bytes, replaced, lock) => writeState(state, bytes, replaced, Boolean(lock)),
-        create: (bytes, lock) => writeState(state, bytes, undefined, Boolean(lock)),
+        lock: places.length > 0 ? lock : undefined,
+        write: (bytes, replaced) => writeState(state, bytes, replaced, needsCondition()),
+        create: (bytes) => writeState(state, bytes, undefined, needsCondition()),
         earlierVersions: () => listVersions(bucket, objectKey),
         heldLock: () => holderOf(places),
       } satisfies RemoteState<S3Object>;

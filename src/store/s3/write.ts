@@ -21,9 +21,15 @@ export const digestOf = (bytes: Buffer): string => createHash('md5').update(byte
 
 /**
  * Terraform cannot read a state whose digest is stale, and reads any state that has none. So the digest is cleared
- * first, and a kill at any step leaves a state that it can read.
+ * first, and a kill at any step leaves a state that it can read. Without `needsCondition`, a lock or the user's consent
+ * allows a plain put where the server refuses a conditional one.
  */
-export async function writeState(state: StateObject, bytes: Buffer, replaced: S3Object | undefined, isLocked: boolean) {
+export async function writeState(
+  state: StateObject,
+  bytes: Buffer,
+  replaced: S3Object | undefined,
+  needsCondition: boolean,
+) {
   const { entry } = state;
   const unwritten = (error: unknown): never => {
     throw error instanceof DoctorError ? new Unwritten(`${error.message} Nothing was written.`) : error;
@@ -32,7 +38,7 @@ export async function writeState(state: StateObject, bytes: Buffer, replaced: S3
   const earlierDigest = await entry?.readDigest().catch(unwritten);
   await entry?.writeDigest(undefined).catch(unwritten);
   try {
-    await putUnlessChanged(state, bytes, kept, replaced, isLocked);
+    await putUnlessChanged(state, bytes, kept, replaced, needsCondition);
   } catch (error) {
     const isAsBefore = error instanceof Unwritten && !(error instanceof PreconditionFailed);
     if (isAsBefore) await entry?.writeDigest(earlierDigest).catch(() => {});
@@ -66,11 +72,11 @@ async function putUnlessChanged(
   bytes: Buffer,
   headers: Headers,
   replaced: S3Object | undefined,
-  isLocked: boolean,
+  needsCondition: boolean,
 ): Promise<void> {
   const etag = replaced?.headers.etag;
   const noCondition = 'the server does not make a write conditional, and the backend has no lock. Nothing was written.';
-  if (replaced && !etag && !isLocked) throw new Unwritten(noCondition);
+  if (replaced && !etag && needsCondition) throw new Unwritten(noCondition);
   const refused = (error: unknown): Error => {
     const worded = failure('write the state', error);
     return isRefusal(error) ? new Unwritten(`${worded.message} Nothing was written.`) : worded;
@@ -87,7 +93,7 @@ async function putUnlessChanged(
     if (now?.headers.etag !== etag) throw isRefusal(error) ? new PreconditionFailed() : refused(error);
     if (statusOf(error) === 409) throw refused(error);
     // The state is unchanged, so this is one of the S3-compatible servers that do not know the condition.
-    if (!isLocked) throw new Unwritten(noCondition);
+    if (needsCondition) throw new Unwritten(noCondition);
     await bucket.put(key, bytes, headers).catch((error) => Promise.reject(refused(error)));
   }
 }

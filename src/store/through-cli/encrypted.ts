@@ -86,7 +86,7 @@ export function encryptedStore(storage: Store, cipher: Cipher): Store {
       if (latest && hasField(latest.stored, 'version')) return writer;
       return {
         ...writer,
-        risk: sentences(RISK, writer.risk),
+        risk: async () => sentences(RISK, await writer.risk?.()),
         digest,
         async lock() {
           const reading = latest;

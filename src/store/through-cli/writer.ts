@@ -34,7 +34,7 @@ export function remoteWriter(
   return {
     backups,
     inheritedBackups: () => ownBackupsIn(releasedPlace(home, name), backups, remote.read, access.type === 'local'),
-    risk:
+    risk: async () =>
       `It can only be written with \`${access.name} state push\`, which encodes it again. ` +
       `Whatever ${access.name} does not understand is then lost, from the backup too, ` +
       'and a destroy just before the push would be undone.',
