@@ -70,7 +70,7 @@ export async function openExaminer(
     },
     async contextFor({ root, store }) {
       const { folder, files, unit } = root;
-      const gathered = await gatherEvidence(folder, shared, store.file, files);
+      const gathered = await gatherEvidence(folder, shared, store, files);
       const workingFolder = unit?.workingFolder ?? folder;
       const data = dataFolder(workingFolder, options.env ?? process.env);
       const evidence = { ...gathered.evidence, downloads: { workingFolder, data, unitModule: unit?.module } };

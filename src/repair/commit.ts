@@ -50,7 +50,7 @@ const RETRY_MILLISECONDS = { file: 100, backend: 1000 };
 
 /** Throws if the state must not be written. Commands call it before they ask the user anything. */
 export async function destinationFor(store: Store, root: string): Promise<Destination> {
-  refuseErroredState(erroredStateOf(root, store.file), store.source);
+  refuseErroredState(erroredStateOf(root, store), store.source);
   return { store, root, writer: await store.writer() };
 }
 
@@ -122,7 +122,7 @@ async function replace(
 ): Promise<Write> {
   const { source } = store;
   // The run whose lock we waited for may have left one.
-  refuseErroredState(erroredStateOf(root, store.file), source);
+  refuseErroredState(erroredStateOf(root, store), source);
   if (!(await locked.holds(before.bytes))) throw changedSinceRead(source);
   giveUpIfStopping();
   const backup = await (begunBackup ?? beginBackup(writer.backups, locked.storedBytes?.() ?? before.bytes)).finish(

@@ -6,6 +6,7 @@ import { readLockFile } from '../evidence/lock-file';
 import { readPlan } from '../evidence/plan';
 import { openRootFiles } from '../evidence/root-files';
 import { erroredStateOf } from '../store/errored-state';
+import type { Store } from '../store/store';
 import { DoctorError } from '../support/errors';
 import { parseVersion } from '../terraform/version';
 
@@ -35,11 +36,11 @@ export function readSharedEvidence({ plan, inventories = [], terraformVersion }:
 export async function gatherEvidence(
   root: string,
   shared: SharedEvidence,
-  stateFile?: string,
+  store?: Store,
   files = openConfiguration(root),
 ): Promise<{ root: string; evidence: Evidence; files: ConfigurationFiles }> {
   const lockFile = readLockFile(root);
   const pins = await (await openRootFiles(root, files)).pins(lockFile);
-  const erroredState = erroredStateOf(root, stateFile);
+  const erroredState = erroredStateOf(root, store);
   return { root, evidence: { ...shared, lockFile, pins, configuration: undefined, erroredState }, files };
 }

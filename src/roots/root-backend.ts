@@ -16,6 +16,8 @@ export interface RootBackend {
   readonly root: string;
   /** Where Terraform would run. That is the root, except under Terragrunt. */
   readonly workingFolder: string;
+  /** All the copies of a Terragrunt unit in its cache, of which there is one for each source that it has had. */
+  readonly cacheFolders?: readonly string[];
   readonly type: string;
   /** May hold credentials. */
   readonly settings: JsonObject;

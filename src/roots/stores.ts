@@ -1,9 +1,7 @@
 // From a root to the stores of its states.
 import { readdirSync } from 'node:fs';
 import { UNIT_FILES } from '../evidence/root-files';
-import { erroredStateOf, refuseErroredState } from '../store/errored-state';
 import { fileStore, memoryStore } from '../store/local/store';
-import type { Store } from '../store/store';
 import { attempt, DoctorError } from '../support/errors';
 import { namesTerragrunt } from '../terraform/terragrunt-binary';
 import type { AccessOptions, OpenRoot } from './access';
@@ -25,7 +23,8 @@ export async function openRoot(root: Root, options: AccessOptions): Promise<Open
   const backend = await findBackend(root, options);
   const { picked, storeOf, close } = await openBackend(backend, options);
   const stores = await storesOfWorkspaces(picked, storeOf);
-  return { stores: stores.map((store) => besideErroredState(store, backend)), unit: backend.unit, close };
+  const { unit, cacheFolders } = backend;
+  return { stores: stores.map((store) => ({ ...store, cacheFolders })), unit, close };
 }
 
 async function openBackend(backend: RootBackend, options: AccessOptions): Promise<OpenBackend> {
@@ -44,15 +43,6 @@ async function openBackend(backend: RootBackend, options: AccessOptions): Promis
     },
   };
 }
-
-/** Under Terragrunt, a failed save leaves its errored.tfstate in the cache, where a write would not look for it. */
-const besideErroredState = (store: Store, { root, workingFolder }: RootBackend): Store => ({
-  ...store,
-  async writer() {
-    if (workingFolder !== root) refuseErroredState(erroredStateOf(workingFolder, undefined), store.source);
-    return store.writer();
-  },
-});
 
 async function findBackend({ folder, files }: Root, options: AccessOptions): Promise<RootBackend> {
   const entries = attempt(`read ${folder}`, () => readdirSync(folder));

@@ -3,9 +3,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DoctorError } from '../support/errors';
+import type { Store } from './store';
 
-export const erroredStateOf = (root: string, stateFile: string | undefined): string | undefined =>
-  [root, ...(stateFile ? [dirname(stateFile)] : [])]
+export const erroredStateOf = (
+  root: string,
+  { file: stateFile, cacheFolders = [] }: Partial<Store> = {},
+): string | undefined =>
+  [root, ...(stateFile ? [dirname(stateFile)] : []), ...cacheFolders]
     .map((folder) => join(folder, 'errored.tfstate'))
     .find((file) => existsSync(file) && resolve(file) !== resolve(stateFile ?? ''));
 

@@ -8,6 +8,8 @@ export interface Store {
   readonly source: string;
   /** Set if the state is a plain file. */
   readonly file?: string;
+  /** The copies of a Terragrunt unit in its cache. A failed save leaves its errored.tfstate in one of them. */
+  readonly cacheFolders?: readonly string[];
   readonly workspace?: string;
   readonly backend?: { readonly type: string; readonly key: string };
   /** The root's workspaces that this run leaves out. */

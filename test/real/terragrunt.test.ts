@@ -88,6 +88,19 @@ describe.each(['1.0.6', '0.85.1'])('Terragrunt %s', (version) => {
     expect(await moveTo('>= 2.1')).toMatchObject({ code: 0, target: { root: 'app' } });
   });
 
+  test.each([[['a']], [['a', 'b']]])('an errored.tfstate is found among the cached copies %j', async (copies) => {
+    const { settings, now } = stored();
+    const top = folder({
+      'app/main.tf': '',
+      'app/terragrunt.hcl': remoteState('http', settings),
+      ...Object.fromEntries(copies.map((name) => [`app/.terragrunt-cache/x/${name}/main.tf`, ''])),
+      [`app/.terragrunt-cache/x/${copies.at(-1)}/errored.tfstate`]: STATE,
+    });
+    expect((await checkApp(top)).findings.map(({ rule }) => rule)).toContain('core/errored-state');
+    const { stderr } = await tfdoctor(['fix', 'app', ...KUBECTL, '--yes'], { cwd: top, env });
+    expect([stderr, now()]).toEqual([expect.stringContaining('never saved'), STATE]);
+  });
+
   test('a unit with a dependency is checked and repaired on a fresh clone, and no file changes', async () => {
     const { settings, now } = stored();
     const forceCopy = 'terraform {\nextra_arguments "a" {\ncommands = ["init"]\narguments = ["-force-copy"]\n}\n}\n';

@@ -61,11 +61,13 @@ export async function backendOfUnit(root: string, options: AccessOptions): Promi
   }
   // A key provider may need the role too.
   const needsRole = (configured.type === 's3' && !settings.access_key) || isEncrypted({ configured, env });
-  const workingFolder = workingFolderOf(unit, configured.type === 'local' ? settings : undefined, env);
+  const cacheFolders = cachedFolders(unit, env).map(({ module }) => module);
+  const workingFolder = workingFolderOf(unit, cacheFolders, configured.type === 'local' ? settings : undefined);
   return {
     ...given,
     root,
     workingFolder,
+    cacheFolders,
     unit: { sources, module, workingFolder },
     type: configured.type,
     settings,
@@ -133,8 +135,7 @@ function sourcesOf(
 }
 
 /** A local state with a relative path is in the cache, or in the unit itself if an older Terragrunt ran there. */
-function workingFolderOf(unit: RenderedUnit, local: JsonObject | undefined, env: Environment): string {
-  const cached = cachedFolders(unit, env).map(({ module }) => module);
+function workingFolderOf(unit: RenderedUnit, cached: readonly string[], local: JsonObject | undefined): string {
   const paths = local
     ? [stringAt(local, 'path') || 'terraform.tfstate', stringAt(local, 'workspace_dir') || WORKSPACES_FOLDER]
     : [];
