@@ -2,6 +2,7 @@
 import type { Examination, ProviderInUse } from '../diagnose/diagnose';
 import type { Finding } from '../diagnose/report';
 import { keyOf, type TracedFinding } from '../diagnose/traced-finding';
+import { misspelledAttributes } from '../repair/misspelled-attributes';
 import { unknownAttributes } from '../repair/unknown-attributes';
 import type { Target } from '../roots/target';
 import type { Instance, State } from '../state/model';
@@ -57,7 +58,7 @@ export async function judgeEdit(
       .slice(0, 5)
       .map(({ finding }) => `${finding.address || 'The state'}: ${finding.message} (${finding.rule})`),
     ...(lost.length > 0 ? [`The next plan would replace or destroy ${listOf(lost)}.`] : []),
-    ...notInSchema(result.providers.find(isWanted), edited, after),
+    ...wrongNames(result.providers.find(isWanted), edited, before, after),
     ...notJudged(result, examiner, edited, isWanted),
   ];
   return { findings: relevant.map(({ finding }) => finding), objections };
@@ -65,18 +66,28 @@ export async function judgeEdit(
 
 const severityKey = ({ finding }: TracedFinding): string => `${keyOf(finding)} ${finding.severity}`;
 
-function notInSchema(inUse: ProviderInUse | undefined, edited: readonly Instance[], after: State): string[] {
+function wrongNames(
+  inUse: ProviderInUse | undefined,
+  edited: readonly Instance[],
+  before: State,
+  after: State,
+): string[] {
   const { type, address, mode } = (edited[0] as Instance).resource;
   const schema = mode === 'managed' ? inUse?.schemaOf?.(type) : undefined;
   const unknownIn = (instances: readonly Instance[]): string[] =>
     unique(instances.flatMap((instance) => unknownAttributes(instance, schema)));
   const resources = after.resources.filter((resource) => resource.type === type && resource.address === address);
   const names = new Set(edited.map(objectName));
+  const results = instancesOf({ resources }).filter((instance) => names.has(objectName(instance)));
   const known = unknownIn(edited);
-  const added = unknownIn(instancesOf({ resources }).filter((instance) => names.has(objectName(instance)))).filter(
-    (name) => !known.includes(name),
-  );
-  return added.length > 0 ? [`In this version of the provider, ${type} has no ${listOf(added)}.`] : [];
+  const added = unknownIn(results).filter((name) => !known.includes(name));
+  const alike = before.resources.filter((resource) => resource.type === type && resource.mode === mode);
+  return [
+    ...(added.length > 0 ? [`In this version of the provider, ${type} has no ${listOf(added)}.`] : []),
+    ...misspelledAttributes(edited, results, instancesOf({ resources: alike }))
+      .filter(({ name }) => !schema?.members.has(name))
+      .map(({ name, meant }) => `No ${type} in this state has ${name}. Did you mean ${meant}?`),
+  ];
 }
 
 /** The user asked for the provider's verdict, so an instance that the provider never saw must not pass. */

@@ -25,6 +25,31 @@ test('the options apply in order, and the preview hides the values', async () =>
   expect(stdout).not.toContain(CANARY);
 });
 
+describe('a name that the instance lacks', () => {
+  const stored = { instance_type: 'a', tags: {}, ipv4_address: '', min_size: 1 };
+  const set = (name) => ({ set: name, json: '1' });
+
+  test.each(['instance_typ', 'instance_tpye', 'instance_types', 'instance_tipe', 'InstanceType', 'tag.a'])(
+    '%s is refused as a slip, unless it is forced',
+    async (name) => {
+      const root = localRoot([widget('a', stored)]);
+      await expect(change(root, set(name))).rejects.toThrow(/Did you mean (instance_type|tags)\?/);
+      expect(root.read()).toBe(root.original);
+      expect((await edit({ ...root, address, changes: [set(name)], force: true })).written).toBe(true);
+    },
+  );
+
+  test.each([
+    ['like no other', [set('region')]],
+    ['a sibling of another', [set('ipv6_address'), set('max_size'), set('tags_all'), set('ip')]],
+    ['held by another instance of the type', [set('tag')]],
+    ['a new name for a removed one', [{ unset: 'min_size' }, set('minsize')]],
+  ])('is added if it is %s', async (_, changes) => {
+    const root = localRoot([widget('a', stored), widget('b', { ...stored, tag: 1 })]);
+    expect((await change(root, ...changes)).written).toBe(true);
+  });
+});
+
 test('a resource means all its current instances, and restore undoes the edit', async () => {
   const instances = [{ index_key: 'x' }, { index_key: 'x', deposed: '00000001' }, { index_key: 'y' }];
   const root = localRoot([
