@@ -1,13 +1,14 @@
 // The one loop over roots. Whatever goes wrong in one root, the others still get their turn.
 
+import { statSync } from 'node:fs';
 import type { AccessOptions } from '../roots/access';
 import type { Repositories } from '../roots/repository';
 import type { Root } from '../roots/root';
 import { openRoot } from '../roots/stores';
 import { identify, type Target, type TargetIdentity } from '../roots/target';
 import type { Store } from '../store/store';
-import { mapLimited } from '../support/concurrency';
-import { describeError } from '../support/errors';
+import { mapLimited, sizeLimiter } from '../support/concurrency';
+import { describeError, orElse } from '../support/errors';
 import { letSignalsIn } from '../support/interruption';
 
 export interface PaceOptions {
@@ -29,13 +30,20 @@ export interface RootLoop<T> extends PaceOptions {
   keepOpen?(close: () => void): void;
 }
 
+/** Of local states. The size of a remote one is not known until it has been read. */
+const MOST_BYTES_AT_ONCE = 100e6;
+
+const sizeOf = ({ file }: Store): number => (file ? orElse(0, () => statSync(file).size) : 0);
+
 /** The results come in the order of the roots. */
 export async function eachRoot<T>(loop: RootLoop<T>): Promise<T[]> {
   const { roots, concurrency = 8, onProgress } = loop;
+  const whenItFits = sizeLimiter(MOST_BYTES_AT_ONCE);
+  const work = (target: Target): Promise<T> => whenItFits(sizeOf(target.store), () => loop.work(target));
   let done = 0;
   const results = await mapLimited(roots, concurrency, async (root) => {
     if (done > 0) await letSignalsIn();
-    const results = await inRoot(root, loop);
+    const results = await inRoot(root, { ...loop, work });
     done++;
     if (roots.length > 1) onProgress?.(`${done} of ${roots.length} roots`);
     return results;
