@@ -106,6 +106,7 @@ function coverageOf(
     ...notPlanned.map(({ reason, addresses }) =>
       addresses.length > 0 ? `${count(addresses.length, 'instance')} could not be planned: ${reason}` : reason,
     ),
+    ...(target.store.gaps ?? []),
     ...(examination.gaps ?? []),
     ...(otherWorkspaces.length > 0 && !isWorkspaceChosen ? [`${OTHER_WORKSPACES} (${listOf(otherWorkspaces)})`] : []),
   ];

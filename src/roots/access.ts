@@ -9,10 +9,11 @@ export interface AccessOptions extends StoreOptions, WorkspaceOptions {
   /** `terraform`, `tofu`, `terragrunt`, or a path to one of them. Default: what the root implies. */
   readonly binary?: string;
   /**
-   * Use the configuration's backend, and ignore an earlier `init`. This also allows an `init` in a scratch directory.
+   * Use the configuration's backend, and ignore an earlier `init`. This also allows an `init` in a scratch directory,
+   * which may create an empty state in a backend that is read through the CLI.
    */
   readonly init?: boolean;
-  /** As for `init -backend-config`. Implies `init`. */
+  /** As for `init -backend-config`. An earlier `init` is then ignored. */
   readonly backendConfig?: readonly string[];
   /** `NAME=VALUE` each, as for Terraform's `-var`. */
   readonly var?: readonly string[];

@@ -1,8 +1,11 @@
-import { listWorkspaces } from '../store/through-cli/access';
+import { type BackendAccess, listWorkspaces } from '../store/through-cli/access';
 import { remoteStore } from '../store/through-cli/store';
 import { DoctorError } from '../support/errors';
 import { privateFolder } from '../support/private-folder';
+import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from '../terraform/provider-address';
+import { selectedWorkspace } from '../terraform/root-layout';
 import type { AccessOptions } from './access';
+import { programOfRoot } from './choose-cli';
 import { cliAccess } from './cli-access';
 import type { RootBackend } from './root-backend';
 import { type OpenBackend, pickRemoteWorkspaces } from './workspaces';
@@ -10,15 +13,21 @@ import { type OpenBackend, pickRemoteWorkspaces } from './workspaces';
 /** On the others, `init` may create an empty state, a workspace, a table or a Secret. */
 const INIT_ONLY_READS = ['s3', 'http'];
 
+/** These list "default" even if it has no state, and store an empty one when it is pulled. */
+const PULL_MAY_CREATE = ['azurerm', 'gcs', 'kubernetes'];
+
 /** `why` is a clause that says why the backend is not reached directly. */
 export async function cliStores(backend: RootBackend, why: string, options: AccessOptions): Promise<OpenBackend> {
   const { root, type, earlier } = backend;
-  if (!earlier && !options.init && !options.backendConfig?.length && !INIT_ONLY_READS.includes(type)) {
+  if (!earlier && !options.init && !INIT_ONLY_READS.includes(type)) {
     throw new DoctorError(
       `${root} must be read through Terraform or OpenTofu, because ${why}. That takes an \`init\`, which may create ` +
-        'an empty state there. Pass --init, with --backend-config if the backend needs it.',
+        'an empty state there. Pass --init to allow it, with --backend-config if the backend needs it.',
     );
   }
+  // The user's own `init` made a state only for the workspace that is selected.
+  const selected = selectedWorkspace(backend.workingFolder, backend.env) ?? 'default';
+  const mayCreateDefault = earlier && selected !== 'default' && PULL_MAY_CREATE.includes(type);
   const { path: folder, remove } = privateFolder();
   try {
     const access = await cliAccess(backend, folder, options.workspace);
@@ -27,7 +36,22 @@ export async function cliStores(backend: RootBackend, why: string, options: Acce
       `Whatever ${access.name} does not understand in a state is left out, and was not examined.`;
     return {
       picked: pickRemoteWorkspaces(backend, await listWorkspaces(access), options),
-      storeOf: (workspace) => ({ ...remoteStore(access, workspace, options), notices: [notice] }),
+      storeOf(workspace) {
+        const store = remoteStore(access, workspace, options);
+        const gaps: string[] = [];
+        async function read(): Promise<Buffer | undefined> {
+          if (workspace === 'default' && mayCreateDefault) {
+            throw new DoctorError(
+              `${root}: reading the workspace "default" through ${access.name} may create an empty state there. ` +
+                'Pass --init to allow it, or choose another with --workspace.',
+            );
+          }
+          const bytes = await store.read();
+          gaps.splice(0, 1, ...(bytes ? gapsIn(bytes, access, root) : []));
+          return bytes;
+        }
+        return { ...store, read, gaps, notices: [notice] };
+      },
       close: remove,
     };
   } catch (error) {
@@ -36,4 +60,23 @@ export async function cliStores(backend: RootBackend, why: string, options: Acce
       ? new DoctorError(`${error.message}\nIt is not read directly, because ${why}.`)
       : error;
   }
+}
+
+/**
+ * Each program reads all that it wrote itself, and leaves no trace of what it drops from the other's state. So the gap
+ * goes by the signs of whose state it is.
+ */
+function gapsIn(pulled: Buffer, { name, whyNotWrite }: BackendAccess, root: string): string[] {
+  const uses = (registry: string): boolean => pulled.includes(`provider[\\"${registry}/`);
+  const isGuess = whyNotWrite !== undefined;
+  if (name.includes('tofu')) {
+    const gap = `${name} may have left out identities that Terraform stored; name the root's program with --binary`;
+    return isGuess && uses(TERRAFORM_REGISTRY) ? [gap] : [];
+  }
+  const mayBeOfTofu =
+    uses(OPENTOFU_REGISTRY) ||
+    programOfRoot(root, undefined, false) === 'tofu' ||
+    (isGuess && !uses(TERRAFORM_REGISTRY));
+  const gap = `${name} may have skipped resources that OpenTofu stored; name the root's program with --binary`;
+  return name.includes('terraform') && mayBeOfTofu ? [gap] : [];
 }

@@ -16,6 +16,8 @@ export interface Store {
   readonly otherWorkspaces?: readonly string[];
   /** What a report should say about how the state was reached. */
   readonly notices?: readonly string[];
+  /** A clause for each part of the state that `read` may have left out. */
+  readonly gaps?: readonly string[];
   /** Undefined if the root has never been applied. */
   read(): Promise<Buffer | undefined>;
   /** Set where states are stored encrypted. Decrypts what was stored once, such as a backup. */

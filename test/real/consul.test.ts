@@ -1,6 +1,7 @@
 // A backend that is reached only through the CLI, on a real Consul agent.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { install, offlineEnv } from '../support/binaries';
@@ -45,6 +46,32 @@ test('check reads every workspace, and creates none', async () => {
   expect(checked.stdout + checked.stderr).not.toContain(CANARY);
   expect((await tfdoctor(['check', ...args, '--workspace', 'stagin'], options)).code).toBe(1);
   expect(await keysOf('read')).toEqual(['read-env:staging']);
+});
+
+const TOFU_RANDOM = 'provider["registry.opentofu.org/hashicorp/random"]';
+const pet = (provider, more) => ({
+  mode: 'managed',
+  type: 'random_pet',
+  name: 'a',
+  provider,
+  instances: [{ schema_version: 0, attributes: { id: 'a' }, ...more }],
+});
+/** Terraform skips it. */
+const PER_INSTANCE = pet(undefined, { index_key: 'eu', provider: `${TOFU_RANDOM}.by["eu"]` });
+const OF_TERRAFORM = pet(TOFU_RANDOM.replace('opentofu.org', 'terraform.io'));
+
+test.each([
+  ['unknown', 'a guessed Terraform that skips everything', [PER_INSTANCE], []],
+  ['unknown', "Terraform on OpenTofu's state", [PER_INSTANCE, { ...pet(TOFU_RANDOM), name: 'b' }], ['terraform']],
+  ['clear', 'OpenTofu on its own state', [PER_INSTANCE], ['tofu']],
+  ['clear', 'a guessed Terraform on its own state', [OF_TERRAFORM], []],
+])('the verdict is %s for %s', async (verdict, _, resources, binary) => {
+  await api('kv/skipped', 'PUT', stateText(resources));
+  const { args, options } = freshClone('skipped');
+  rmSync(join(args[0], '.terraform.lock.hcl'));
+  const flags = ['--provider', 'hashicorp/random@3.9.0', ...binary.flatMap((name) => ['--binary', name])];
+  const { target } = await reportOf(['check', ...args, ...flags], options);
+  expect([target.verdict, target.coverage.gaps.length]).toEqual([verdict, Number(verdict === 'unknown')]);
 });
 
 test('fix needs consent and the lock, and restore undoes it from another clone', async () => {

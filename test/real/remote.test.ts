@@ -1,9 +1,11 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { httpBackend, s3Backend } from '../support/backends';
 import { offlineEnv, tofu } from '../support/binaries';
 import { exec, folder, reportOf, tfdoctor } from '../support/cli';
+import { standIn } from '../support/loopback';
+import { gcsRig } from '../support/rigs/gcs';
 import { CANARY, isBroken, KUBECTL, lockFile, secret, stateText } from '../support/states';
 
 const HOSTS = { terraform: 'registry.terraform.io', tofu: 'registry.opentofu.org' };
@@ -207,6 +209,36 @@ describe('through the CLI', () => {
     ];
     const checked = await tfdoctor(['check', 'envs/eu', ...KUBECTL, ...args], { cwd: top, env });
     expect(checked.code, checked.stderr).toBe(2);
+  });
+
+  test('--backend-config alone does not allow an init that stores an empty state', async () => {
+    const rig = await gcsRig();
+    onTestFinished(rig.stop);
+    const gcs = { ...rig.settings('new'), prefix: '${lower("NEW")}' };
+    const cwd = folder({ 'main.tf.json': JSON.stringify({ terraform: { backend: { gcs } } }) });
+    const run = (...args) =>
+      tfdoctor(['check', '--backend-config', 'bucket=states', ...args], { cwd, env: { ...offlineEnv(), ...rig.env } });
+    expect([(await run()).stderr, rig.get('new')]).toEqual([expect.stringContaining('Pass --init'), undefined]);
+    expect([(await run('--init')).code, rig.get('new')]).toEqual([0, expect.stringContaining('lineage')]);
+  });
+
+  test('beside a named workspace, "default" is not pulled, which would create it', async () => {
+    const { storage, settings, get, stop } = await gcsRig();
+    // A client that is pointed at an emulator sends no token.
+    const server = await standIn((request) =>
+      storage.answer({ ...request, headers: { ...request.headers, authorization: 'Bearer made-up' } }),
+    );
+    onTestFinished(() => Promise.all([stop(), server.stop()]));
+    storage.put('app/prod.tfstate', stateText([]));
+    const gcs = { ...settings('app'), storage_custom_endpoint: `${server.url}/storage/v1/`, access_token: 'made-up' };
+    const inRoot = {
+      cwd: folder({ 'main.tf.json': JSON.stringify({ terraform: { backend: { gcs } } }) }),
+      env: { ...offlineEnv(), TF_WORKSPACE: 'prod', STORAGE_EMULATOR_HOST: server.host },
+    };
+    await exec(tofu(), ['init'], inRoot);
+    expect((await tfdoctor(['check', '--binary', 'tofu'], inRoot)).code).toBe(0);
+    expect((await tfdoctor(['check', '--binary', 'tofu', '--all-workspaces'], inRoot)).stderr).toContain('Pass --init');
+    expect(get('app')).toBeUndefined();
   });
 
   test('a backend whose init may create something needs --init, and its errors hold no credential', async () => {

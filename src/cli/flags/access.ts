@@ -8,7 +8,7 @@ export const withAccessFlags = (command: Command): Command =>
     .option('--workspace <name>', 'the workspace to read (default: the selected one)')
     .option('--allow-new-workspace', 'treat a workspace that does not exist as having no state yet')
     .option('--binary <name>', 'run terraform, tofu or terragrunt (default: the one that the root uses)')
-    .option('--init', 'set up the backend from the configuration, and ignore an earlier init')
+    .option('--init', 'ignore an earlier init, and allow a new one, which may create an empty state')
     .option('--backend-config <setting>', 'a backend setting as NAME=VALUE, or a file of them; repeatable', repeatable)
     .optionsGroup('Input variables:')
     .option('--var <name=value>', 'set an input variable; repeatable', repeatable)
