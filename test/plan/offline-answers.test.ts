@@ -30,12 +30,15 @@ test.each(['MoveResourceState', 'UpgradeResourceIdentity'])(
 
 test.each([
   ['"token": required field is not set', 'setting', ['token']],
-  ['JSON credentials are not valid', 'setting', []],
+  ['JSON credentials are not valid', 'setting', ['credentials']],
   ['The retry mode is not valid', 'invalid', []],
 ])('of a provider block, %j is taken for %s', async (summary, kind, path) => {
   const noted = [];
   const observer = { failure: (failure) => noted.push(failure) };
-  const provider = { type: ['object', { token: 'string' }], members: new Map([['token', {}]]) };
+  const provider = {
+    type: ['object', { token: 'string' }],
+    members: new Map(['token', 'credentials'].map((name) => [name, {}])),
+  };
   await offlineAnswers({ provider: { address: 'a' }, observer, standIn: { madeUp: {} } }).ValidateProviderConfig({
     method: 'ValidateProviderConfig',
     request: { config: encodeValue({ token: null }, provider.type) },

@@ -52,7 +52,7 @@ export async function validate<M extends Validation>(
         return observer.failure({ ...failure, ...where, kind: 'invalid' }, cause.path);
       }
       // Some releases name the argument only in their text.
-      const named = [...text.matchAll(/"(\w+)"/g)].flatMap(([, name = '']) => (schema.members.has(name) ? name : []));
+      const named = text.split(/\W+/).filter((word) => schema.members.has(word));
       return noteSetting({ ...failure, path: failure.path.length > 0 ? failure.path : named.slice(0, 1) });
     }
     if (!/deprecat/i.test(text)) return [];
