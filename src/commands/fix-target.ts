@@ -124,6 +124,8 @@ async function readOrRecover(
   if (!isTorn || options.writeTo || !(await options.recover?.(store.source))) return { bytes, notices: [] };
   const { planRestore } = await import('../repair/restore');
   const restoration = await planRestore(store, root.folder, {});
+  // A state that loads by now was not torn. Another run was writing it, and restoring would undo that write.
+  if (restoration.changes) return { bytes: await store.read(), notices: [] };
   await restoration.apply(options);
   const notice = `${store.source} was left half written, and has been recovered from ${restoration.backup}.`;
   return { bytes: await store.read(), notices: [notice] };

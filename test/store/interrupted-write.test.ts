@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { fix } from '../../src/index';
 import { tfdoctor } from '../support/cli';
 import { brokenRoot, secret } from '../support/states';
 
@@ -38,3 +39,16 @@ test.each(['kill', 'full'].flatMap((kind) => ['null', '~'].map((token) => [kind,
   },
   180_000,
 );
+
+test("another run's write that is under way is not undone as if it were torn", async () => {
+  const { root, file, read } = brokenRoot();
+  await fix({ targets: [root] });
+  const whole = read();
+  writeFileSync(file, `!${whole.slice(1)}`);
+  const recover = () => {
+    writeFileSync(file, whole);
+    return true;
+  };
+  await fix({ targets: [root], recover });
+  expect(read()).toBe(whole);
+});
