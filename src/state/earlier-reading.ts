@@ -3,13 +3,8 @@ import type { JsonScanner } from './json-scanner';
 import type { Kinds } from './kinds';
 import { Instance, Resource, type State } from './model';
 
-/** A call costs more than comparing one resource does, so each looks this many bytes further. */
-const STRETCH = 1 << 14;
-
 export class EarlierReading {
   private next = 0;
-  /** The last comparison, in the earlier state's offsets. */
-  private compared = { end: 0, shift: 0, isSame: false };
 
   constructor(readonly state: State) {}
 
@@ -26,13 +21,7 @@ export class EarlierReading {
   }
 
   private isUnchanged({ start, end }: Resource, bytes: Buffer, shift: number): boolean {
-    const isSameUpTo = (last: number): boolean =>
-      last + shift <= bytes.length && this.state.bytes.compare(bytes, start + shift, last + shift, start, last) === 0;
-    if (end > this.compared.end || shift !== this.compared.shift) {
-      const last = Math.min(end + STRETCH, this.state.bytes.length);
-      this.compared = { end: last, shift, isSame: isSameUpTo(last) };
-    }
-    return this.compared.isSame || isSameUpTo(end);
+    return end + shift <= bytes.length && this.state.bytes.compare(bytes, start + shift, end + shift, start, end) === 0;
   }
 
   /** Finds the position in the earlier state again, after a resource that had to be parsed. */

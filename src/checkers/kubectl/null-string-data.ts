@@ -53,14 +53,9 @@ export const nullStringData: Rule = {
   },
 };
 
-let wasLastBad = false;
-
 function badStringDataOf(instance: Instance): BadStringData | undefined {
-  // Broken Secrets come in runs, where the quick test would only cost time.
-  const body = (wasLastBad || instance.mentions(KEY_OR_ESCAPE)) && instance.attribute('yaml_body');
-  const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
-  wasLastBad = bad !== undefined;
-  return bad;
+  const body = instance.mentions(KEY_OR_ESCAPE) && instance.attribute('yaml_body');
+  return typeof body === 'string' ? findBadStringData(body) : undefined;
 }
 
 function patchFor(instance: Instance, { found, cure }: BadStringData): { patch?: Patch; why?: string } {
