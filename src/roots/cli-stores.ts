@@ -14,7 +14,7 @@ import { type OpenBackend, pickRemoteWorkspaces } from './workspaces';
 const INIT_ONLY_READS = ['s3', 'http'];
 
 /** These list "default" even if it has no state, and store an empty one when it is pulled. */
-const PULL_MAY_CREATE = ['azurerm', 'gcs', 'kubernetes'];
+const PULL_MAY_CREATE = ['azurerm', 'etcdv3', 'gcs', 'kubernetes'];
 
 /** `why` is a clause that says why the backend is not reached directly. */
 export async function cliStores(backend: RootBackend, why: string, options: AccessOptions): Promise<OpenBackend> {
@@ -25,9 +25,10 @@ export async function cliStores(backend: RootBackend, why: string, options: Acce
         'an empty state there. Pass --init to allow it, with --backend-config if the backend needs it.',
     );
   }
-  // The user's own `init` made a state only for the workspace that is selected.
-  const selected = selectedWorkspace(backend.workingFolder, backend.env) ?? 'default';
-  const mayCreateDefault = earlier && selected !== 'default' && PULL_MAY_CREATE.includes(type);
+  // The user's own `init` made a state only for the workspace of that moment, which TF_WORKSPACE may have given.
+  const named = [selectedWorkspace(backend.workingFolder, backend.env), options.workspace];
+  const mayCreateDefault =
+    earlier && named.some((name) => name && name !== 'default') && PULL_MAY_CREATE.includes(type);
   const { path: folder, remove } = privateFolder();
   try {
     const access = await cliAccess(backend, folder, options.workspace);

@@ -238,6 +238,13 @@ describe('through the CLI', () => {
     await exec(tofu(), ['init'], inRoot);
     expect((await tfdoctor(['check', '--binary', 'tofu'], inRoot)).code).toBe(0);
     expect((await tfdoctor(['check', '--binary', 'tofu', '--all-workspaces'], inRoot)).stderr).toContain('Pass --init');
+    // TF_WORKSPACE may have been set for the init alone.
+    const unselected = { ...inRoot, env: { ...inRoot.env, TF_WORKSPACE: '' } };
+    const named = await tfdoctor(
+      ['check', '--binary', 'tofu', '--workspace', 'prod', '--require-coverage'],
+      unselected,
+    );
+    expect(named.code).toBe(0);
     expect(get('app')).toBeUndefined();
   });
 
