@@ -64,6 +64,24 @@ test.each([
   expect((await s3.listObjectsV2({ Bucket: 'tested' })).KeyCount).toBe(0);
 });
 
+test('the test of the conditions can be repeated on a bucket with object lock', async () => {
+  const { url, stop } = await minio();
+  onTestFinished(stop);
+  const s3 = new S3({ region: 'us-east-1', credentials: { ...KEYS }, endpoint: url, forcePathStyle: true });
+  await s3.createBucket({ Bucket: 'kept', ObjectLockEnabledForBucket: true });
+  const Rule = { DefaultRetention: { Mode: 'COMPLIANCE', Days: 1 } } as const;
+  await s3.putObjectLockConfiguration({
+    Bucket: 'kept',
+    ObjectLockConfiguration: { ObjectLockEnabled: 'Enabled', Rule },
+  });
+  for (const use_lockfile of [false, true]) {
+    const settings = { bucket: 'kept', endpoints: { s3: url }, dynamodb_table: null, use_lockfile };
+    const writer = await (await storeOf('app', settings)).writer();
+    expect([await writer.risk(), await writer.risk()]).toEqual([undefined, undefined]);
+  }
+  expect((await s3.listObjectsV2({ Bucket: 'kept' })).KeyCount).toBe(0);
+});
+
 test('a refused write leaves the digest as it was', async () => {
   await rig.put('refused', 'old');
   const store = await storeOf('refused', { use_lockfile: false, assume_role: readOnlyRole() });

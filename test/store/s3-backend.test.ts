@@ -1,7 +1,9 @@
 // The answers of S3 that MinIO cannot be made to give.
 import { expect, onTestFinished, test } from 'vitest';
 import { edit } from '../../src/commands/edit';
+import { CONDITIONS, testCondition } from '../../src/store/s3/conditions';
 import { isOfAws } from '../../src/store/s3/endpoints';
+import { AwsError } from '../../src/store/s3/failures';
 import { Unwritten } from '../../src/store/store';
 import { folder } from '../support/cli';
 import { openBackend, overwrite } from '../support/direct';
@@ -81,6 +83,45 @@ test.each([refusal(501, 'NotImplemented'), refusal(412, 'PreconditionFailed')])(
     expect([[...unlocked.objects.values()], [...locked.objects.values()]]).toEqual([['old'], ['new']]);
   },
 );
+
+/** Ceph compares If-Match with its bare ETag, so the quoted one that it sent never matches. */
+const likeCeph = ({ url, headers }, objects) => {
+  const stored = objects.get(url.pathname) ?? '';
+  const isMet = [undefined, `${stored.length}${stored[0]}`].includes(headers['if-match']);
+  return !isMet && refusal(412, 'PreconditionFailed');
+};
+
+test('a server that takes only a bare ETag is written, and still under the condition', async () => {
+  const { store, objects, requests } = await s3With(likeCeph);
+  expect(await (await store.writer()).risk()).toBeUndefined();
+  await overwrite(store, 'new');
+  expect([...objects.values()]).toEqual(['new']);
+  expect(requests.filter(({ method, headers }) => method === 'PUT' && !headers['if-match'])).toEqual([]);
+
+  const raced = await s3With((request, objects) => {
+    if (request.headers['if-match'] === '3o') objects.set('/states/app', 'theirs');
+    return likeCeph(request, objects);
+  });
+  await expect(overwrite(raced.store, 'new')).rejects.toThrow('has changed since it was read');
+  expect([...raced.objects.values()]).toEqual(['theirs']);
+});
+
+test("another run's test of the conditions, between our two puts, changes neither answer", async () => {
+  const keys = new Set();
+  const answers = [];
+  let puts = 0;
+  const run = async () => answers.push(await testCondition(bucket as never, 'app', CONDITIONS.ofLockFile));
+  const bucket = {
+    async put(key) {
+      if (++puts === 2) await run();
+      if (keys.has(key)) throw new AwsError('PreconditionFailed', { status: 412 } as never);
+      keys.add(key);
+    },
+    remove: async (key) => keys.delete(key),
+  };
+  await run();
+  expect([answers, keys.size]).toEqual([['honoured', 'honoured'], 0]);
+});
 
 const STATE = stateText([secret()]);
 

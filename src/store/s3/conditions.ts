@@ -16,9 +16,11 @@ export const CONDITIONS = {
 
 export async function testCondition(bucket: Bucket, stateKey: string, condition: Headers): Promise<Support> {
   const key = `${stateKey}.tfdoctor-probe`;
+  let isOurs = false;
   try {
     // The first put makes the object, unless it is refused already. MinIO ignores If-Match while there is none.
     await bucket.put(key, Buffer.of(), condition);
+    isOurs = true;
     await bucket.put(key, Buffer.of(), condition);
     return 'ignored';
   } catch (error) {
@@ -26,6 +28,7 @@ export async function testCondition(bucket: Bucket, stateKey: string, condition:
     if (isRefusal(error)) return 'unknown';
     throw failure('test whether the server makes a write conditional', error);
   } finally {
-    await bucket.remove(key).catch(() => {});
+    // Another run may be between its two puts, and its second would succeed if we deleted its object.
+    if (isOurs) await bucket.remove(key).catch(() => {});
   }
 }

@@ -68,12 +68,14 @@ async function keptHeaders({ bucket, key, tags }: StateObject, headers: S3Object
 }
 
 async function putUnlessChanged(
-  { bucket, key }: StateObject,
+  state: StateObject,
   bytes: Buffer,
   headers: Headers,
   replaced: S3Object | undefined,
   needsCondition: boolean,
+  match = replaced?.headers.etag,
 ): Promise<void> {
+  const { bucket, key } = state;
   const etag = replaced?.headers.etag;
   const noCondition = 'the server does not make a write conditional, and the backend has no lock. Nothing was written.';
   if (replaced && !etag && needsCondition) throw new Unwritten(noCondition);
@@ -82,7 +84,7 @@ async function putUnlessChanged(
     return isRefusal(error) ? new Unwritten(`${worded.message} Nothing was written.`) : worded;
   };
   try {
-    await bucket.put(key, bytes, { ...headers, ...(replaced ? { 'if-match': etag } : { 'if-none-match': '*' }) });
+    await bucket.put(key, bytes, { ...headers, ...(replaced ? { 'if-match': match } : { 'if-none-match': '*' }) });
   } catch (error) {
     const isOverCondition = [404, 409, 412, 501].includes(statusOf(error));
     if (isRefusal(error) && !isOverCondition) throw refused(error);
@@ -92,6 +94,10 @@ async function putUnlessChanged(
     if (!isOverCondition) throw refused(error);
     if (now?.headers.etag !== etag) throw isRefusal(error) ? new PreconditionFailed() : refused(error);
     if (statusOf(error) === 409) throw refused(error);
+    // Some releases of Ceph match an ETag only without its quotes.
+    if (statusOf(error) === 412 && match?.startsWith('"')) {
+      return putUnlessChanged(state, bytes, headers, replaced, needsCondition, match.slice(1, -1));
+    }
     // The state is unchanged, so this is one of the S3-compatible servers that do not know the condition.
     if (needsCondition) throw new Unwritten(noCondition);
     await bucket.put(key, bytes, headers).catch((error) => Promise.reject(refused(error)));
