@@ -1,5 +1,6 @@
 // The repair of one target, up to the moment of writing.
 import { writeFileSync } from 'node:fs';
+import { undoCommand } from '../diagnose/command-lines';
 import type { Examination } from '../diagnose/diagnose';
 import type { Finding, TargetReport } from '../diagnose/report';
 import { keyOf, withoutPatch } from '../diagnose/traced-finding';
@@ -138,11 +139,12 @@ interface Saver {
 }
 
 async function saverFor(
-  { root, store }: Target,
+  target: Target,
   before: StoredState,
   options: RepairOptions,
   isUnattended: boolean,
 ): Promise<Saver> {
+  const { root, store } = target;
   const { writeTo } = options;
   if (writeTo) {
     return {
@@ -158,7 +160,7 @@ async function saverFor(
     abandon: begunBackup?.abandon,
     async save(after, report) {
       const { backup, serial } = await commit(destination, { before, after, begunBackup }, options);
-      return { ...report, backup, serial };
+      return { ...report, backup, serial, undo: undoCommand(target, options) };
     },
   };
 }

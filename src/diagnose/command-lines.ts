@@ -107,11 +107,13 @@ export function commandLinesFor(
     ...wordsOf(options.varFile).map((word) => `-var-file=${word}`),
     ...variableWords(ownVariables).map((word) => `-var=${word}`),
   ];
+  // The folder may have been initialised for another state. Without -reconfigure, init then stops or offers to migrate.
   const backendFlags = backendConfig.map((setting) => `-backend-config=${settingWord(setting)}`);
+  if (backendFlags.length > 0) backendFlags.unshift('-reconfigure');
   // A patch that came from --via is offered again only with it.
   const viaFor = (command: string, args: string[]): string[] =>
     command === 'fix' && !args.includes('--via') ? (options.via ?? []).flatMap((release) => ['--via', release]) : [];
-  return {
+  const lines: CommandLines = {
     tfdoctor: (command, ...args) =>
       root.kind === 'input'
         ? undefined
@@ -130,9 +132,27 @@ export function commandLinesFor(
         command === 'plan'
           ? [...variableFlags, ...wordsOf(planArgs)]
           : [...backendFlags, ...(isTofu ? variableFlags : [])];
-      return [...selection, ...wordsOf([...program, command, ...args]), ...flags].join(' ');
+      const line = [...selection, ...wordsOf([...program, command, ...args]), ...flags].join(' ');
+      // A plan takes no backend settings, and would read whichever state the last init chose.
+      return command === 'plan' && backendFlags.length > 0 ? `${lines.terraform('init')} && ${line}` : line;
     },
   };
+  return lines;
+}
+
+/** The `restore` that reaches the same state and its backups. It has none of the options that judge a state. */
+export function undoCommand(target: Target, options: CarriedOptions & { backupDir?: string }): string | undefined {
+  const { root, binary, init, backendConfig, varFile, config, backupDir } = options;
+  const commands = commandLinesFor(target, [], {
+    root,
+    binary,
+    init,
+    backendConfig,
+    var: options.var,
+    varFile,
+    config,
+  });
+  return commands.tfdoctor('restore', ...(backupDir ? ['--backup-dir', backupDir] : []));
 }
 
 function programIn(folder: string, lockFile: readonly LockedProvider[] = [], binary: string | undefined): string[] {

@@ -137,6 +137,8 @@ export interface TargetReport extends TargetIdentity {
   readonly written?: boolean;
   /** Only after a write. */
   readonly backup?: string;
+  /** Only after a write: the command that undoes it. */
+  readonly undo?: string;
   readonly verdict: Verdict;
   /** In order. Empty for a root that is clear. */
   readonly steps: readonly Step[];

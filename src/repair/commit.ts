@@ -138,7 +138,7 @@ async function replace(
     }
   } catch (error) {
     if (!(error instanceof Unwritten)) {
-      const next = `The state as it was is in ${backup}; \`tfdoctor restore\` puts it back.`;
+      const next = `The state as it was is in ${backup}. \`tfdoctor restore\` puts it back, if you name the state as you did here.`;
       throw new LeftUnfinished(`${describeError(error)}\n${next}`);
     }
     rmSync(backup);

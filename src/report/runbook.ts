@@ -60,11 +60,11 @@ export function runbooksOf({ targets }: Report): Runbook[] {
   }));
 }
 
-/** `check` and `fix` take many roots, so their commands that differ only in the root become one. */
-function joinCommands(commands: readonly string[]): string[] {
+/** `check`, `fix` and `restore` take many roots, so their commands that differ only in the root become one. */
+export function joinCommands(commands: readonly string[]): string[] {
   const parsed = commands.map((command) => {
     const [, head = command, target = '', rest = ''] =
-      /^(tfdoctor (?:check|fix))( [\w@+=:,./-]+)(| .*)$/s.exec(command) ?? [];
+      /^(tfdoctor (?:check|fix|restore))( [\w@+=:,./-]+)(| .*)$/s.exec(command) ?? [];
     return { head, target, rest };
   });
   return [...groupBy(parsed, ({ head, rest }) => `${head}\0${rest}`).values()].map(

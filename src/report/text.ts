@@ -2,7 +2,7 @@ import type { Report } from '../diagnose/report';
 import { groupBy } from '../support/collections';
 import { oneLine } from '../support/quote';
 import { findingsOf, groupFindings, omissionsOf } from './groups';
-import { runbooksOf } from './runbook';
+import { joinCommands, runbooksOf } from './runbook';
 import { closingLine, describeTarget, waysOf } from './summary';
 import { capped, type Look, wrap } from './terminal';
 import { addressLine, groupBlock, MOST_ADDRESSES, noteLines } from './text-findings';
@@ -60,7 +60,9 @@ function patchedBlocks(report: Report, isFleet: boolean, look: Look): string[][]
     .filter(({ backup }) => backup)
     .flatMap((target) => [`Wrote ${describeTarget(target)}.`, `  Backup: ${oneLine(target.backup ?? '')}`]);
   if (writes.length === 0) return blocks;
-  return [...blocks, [...writes, 'Saved plans are now stale: plan again. `tfdoctor restore` undoes the repair.']];
+  const undos = joinCommands(report.targets.flatMap(({ undo }) => undo ?? [])).map((undo) => `  ${oneLine(undo)}`);
+  const last = `Saved plans are now stale: plan again.${undos.length > 0 ? ' To undo the repair:' : ''}`;
+  return [...blocks, [...writes, last, ...undos]];
 }
 
 /** With only one target this is left out, because the closing line says the same. */

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { commandLinesFor } from '../../src/diagnose/command-lines';
@@ -138,6 +139,29 @@ test('a step neither prints nor drops a value that may choose the state', async 
   expect((await paste("TF_VAR_stage=a TF_BACKEND_password='b c'")).stdout).toContain(
     '--backend-config|key=eu 1.tfstate|--backend-config|password=b c|--var|stage=a|',
   );
+});
+
+test("the program's steps reach the state that --backend-config chose, whatever the last init was for", async () => {
+  const { steps } = (await estate({})('2.0.0', { backendConfig: ['key=dev'] })).targets[0];
+  const paste = async ({ command }) =>
+    (await exec('sh', ['-c', `terraform() { shift; echo "$@"; }; ${command}`])).stdout;
+  expect(await paste(steps.at(-2))).toBe('init -upgrade -reconfigure -backend-config=key=dev\n');
+  expect(await paste(steps.at(-1))).toBe('init -reconfigure -backend-config=key=dev\nplan\n');
+});
+
+test('the command that fix prints undoes the repair of those roots, in that workspace', async () => {
+  const rule = madeUpRule({ when: [{ attribute: 'size', is: null }], patch: patch() });
+  const state = stateText([resourceOf('acme/acme', 'acme_a.b', [{ attributes: { size: null } }])]);
+  const states = ['a', 'b'].map((root) => `${root}/terraform.tfstate.d/dev/terraform.tfstate`);
+  const cwd = folder({ 'rules/a.yaml': JSON.stringify(rule), ...Object.fromEntries(states.map((at) => [at, state])) });
+  const paste = (line) => exec('sh', ['-c', `tfdoctor() { "${process.execPath}" "${CLI}" "$@"; }; ${line}`], { cwd });
+  const { stdout } = await paste(
+    'tfdoctor fix a b --workspace dev --backup-dir kept --rules rules --provider acme@2.0.0 --yes',
+  );
+  const [, undo] = /To undo the repair:\n {2}(.*)/.exec(stdout);
+  expect(undo).toBe('tfdoctor restore a b --backup-dir kept --workspace dev');
+  expect((await paste(`${undo} --yes`)).code).toBe(0);
+  for (const at of states) expect(readFileSync(join(cwd, at), 'utf8')).toMatch(/"size": ?null/);
 });
 
 test('another release is forecast against the version from before the bump', () => {

@@ -75,6 +75,7 @@ test('a plan without its refresh is not called clear', async () => {
   const root = vaultRoot(await vaultServer(nullFor('b')));
   const { target } = await reportOf(['plan'], { ...root, env: { ...root.env, TF_CLI_ARGS: '-refresh=false' } });
   expect(target).toMatchObject({ verdict: 'unknown', coverage: { gaps: ['-refresh=false left out the refresh'] } });
+  expect(target.steps[0].text).toContain('without -refresh=false');
 });
 
 test('imports, functions, ephemeral resources and protocol 6 pass through', async () => {

@@ -2,15 +2,22 @@ import type { State } from '../../state/model';
 import type { PlanOutcome } from '../outcome';
 import type { PlanRun } from '../proxy/run-plan';
 
-const NARROWED = { reason: '-target or -exclude left them out', remedy: 'Plan without those arguments.' };
+/** A step is read apart from its reason, so it names the arguments. */
+const without = (flags: string): string => `To cover the rest too, run \`tfdoctor plan\` without ${flags}.`;
+
+const NARROWED = { reason: '-target or -exclude left them out', remedy: without('-target and -exclude') };
 const ENDED = { reason: 'an error ended the plan before their turn', remedy: 'Cure the errors and run again.' };
 
 const HALVED = [
-  { flag: /^--?refresh=(false|f|0)$/i, reason: '-refresh=false left out the refresh', remedy: NARROWED.remedy },
+  {
+    flag: /^--?refresh=(false|f|0)$/i,
+    reason: '-refresh=false left out the refresh',
+    remedy: without('-refresh=false'),
+  },
   {
     flag: /^--?refresh-only(=(true|t|1))?$/i,
     reason: '-refresh-only left out all but the refresh',
-    remedy: NARROWED.remedy,
+    remedy: without('-refresh-only'),
   },
 ];
 
