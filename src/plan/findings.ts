@@ -70,9 +70,11 @@ export function withPlanFindings(
     if (same.length === 0) add(PLAN_RULES[failure.kind], failure, { ...failureWording(failure), providerOutput });
   }
   const knockOns = knockOnsByCause(changes, instances);
+  const followers = new Set([...knockOns.values()].flat());
   for (const change of changes) {
     if (change.action === 'create') continue;
-    const dragged = change.isKnockOn ? [] : (knockOns.get(withoutKeys(change.address)) ?? []);
+    const follows = followers.has(change.address);
+    const dragged = follows ? [] : (knockOns.get(withoutKeys(change.address)) ?? []);
     const drags = dragged.length > 0 && `It also changes or replaces ${listOf(dragged)}.`;
     const same = expectedAt(change.address).filter((traced) => isSameChange(traced, change));
     for (const traced of same) {
@@ -81,7 +83,7 @@ export function withPlanFindings(
       confirmed.set(traced, { severity: raised, detail: sentences(detail, drags) || undefined });
     }
     if (same.length > 0) continue;
-    for (const wording of changeWordings(change, PLAN_RULES[change.action].message, drags)) {
+    for (const wording of changeWordings(change, follows, PLAN_RULES[change.action].message, drags)) {
       add(PLAN_RULES[change.action], change, wording);
     }
   }
@@ -125,8 +127,8 @@ function failureWording(failure: Failure): Wording {
   return { severity, path, detail, message: sentences(message, `It says: ${title}${where}.`, endsPlan && MAY_HIDE) };
 }
 
-function changeWordings(change: Change, message: string, drags: string | false): Wording[] {
-  const { action, attributes, forcing, doubt, isKnockOn } = change;
+function changeWordings(change: Change, follows: boolean, message: string, drags: string | false): Wording[] {
+  const { action, attributes, forcing, doubt } = change;
   if (doubt && action === 'update' && attributes.length > 0) {
     const title = 'The plan may change this object';
     return attributes.map((name) => ({ severity: 'info', title, path: [name], message: doubt }));
@@ -135,7 +137,7 @@ function changeWordings(change: Change, message: string, drags: string | false):
   const detail = sentences(
     action === 'replace' && forcing.length > 0 && 'This forces the replacement.',
     others.length > 0 && `The same goes for ${listOf(others, 10)}.`,
-    isKnockOn && 'Its value comes from another object that changes.',
+    follows && 'Its value comes from another object that changes.',
     drags,
     change.detail,
   );
@@ -143,7 +145,7 @@ function changeWordings(change: Change, message: string, drags: string | false):
     {
       severity: doubt ? 'info' : 'warning',
       ...(doubt && { title: `The plan may ${action} this object` }),
-      ...(isKnockOn && action !== 'destroy' && { advice: FOLLOWS_ANOTHER }),
+      ...(follows && { advice: FOLLOWS_ANOTHER }),
       message: doubt ?? message,
       path: first === undefined ? [] : [first],
       detail: detail || undefined,
@@ -151,11 +153,16 @@ function changeWordings(change: Change, message: string, drags: string | false):
   ];
 }
 
-/** By the address of each resource, without keys: the knock-on changes of the instances that depend on it. */
+/**
+ * By the address of each resource that changes, without keys: the knock-on changes of the instances that depend on it.
+ * A taint, a deleted block and `timestamp()` look like knock-ons too, but have no such cause.
+ */
 function knockOnsByCause(changes: readonly Change[], instances: ReadonlyMap<string, Instance>): Map<string, string[]> {
+  const changing = new Set(changes.map(({ address }) => withoutKeys(address)));
   const links = changes
-    .filter(({ isKnockOn }) => isKnockOn)
-    .flatMap(({ address }) => (instances.get(address)?.dependencies ?? []).map((cause) => ({ cause, address })));
+    .filter(({ isKnockOn, action }) => isKnockOn && action !== 'destroy')
+    .flatMap(({ address }) => (instances.get(address)?.dependencies ?? []).map((cause) => ({ cause, address })))
+    .filter(({ cause }) => changing.has(cause));
   const groups = groupBy(links, ({ cause }) => cause);
   return new Map([...groups].map(([cause, group]) => [cause, group.map(({ address }) => address)]));
 }

@@ -60,12 +60,14 @@ export class Forecaster implements Depth {
       const result = await running;
       if (!result) return examination;
       const { difference, plannedCount, notPlanned, noPlan, gaps = [], notices = [], replacedOrDestroyed } = result;
+      // Where nothing is stored, as in a new root or a shared module, a bump has nothing to harm. That is only a gap.
+      const missed = examination.state.instanceCount > 0 ? noPlan : undefined;
       return {
         ...withError(examination, result.error),
         ...(difference && { findings: withPlanFindings(examination, difference, this.options.showProviderOutput) }),
         planned: { instances: plannedCount, by: 'forecast' },
         notPlanned,
-        noForecast: noPlan && `the forecast could not plan anything: ${noPlan.reason}. ${noPlan.remedy}`,
+        noForecast: missed && `the forecast could not plan anything: ${missed.reason}. ${missed.remedy}`,
         gaps: [...(examination.gaps ?? []), ...gaps],
         replacedOrDestroyed,
         notices: [...(examination.notices ?? []), ...notices],

@@ -60,7 +60,7 @@ export async function reportOn(
   const publish = options.brief ? undefined : await publisher(target, repositories, context, examination);
   const notices = [...(target.store.notices ?? []), ...(examination.notices ?? [])];
   const coverage = coverageOf(subject, examination, options.workspace !== undefined);
-  const { error } = examination;
+  const { error, noForecast } = examination;
   const published = findings.map((traced) => publish?.(traced) ?? briefly(traced, repositories));
   const verdict = verdictOf({ findings: published, error, coverage, noState });
   const bumpFor = (provider: Provider) => bumpOf(provider, examination, context);
@@ -78,7 +78,8 @@ export async function reportOn(
     ...(noState ? { noState } : { lineage: state.lineage, serial: String(state.serial) }),
     error,
     verdict,
-    steps: verdict === 'clear' ? [] : [...(error ? [DEAL_WITH_ERROR] : []), ...steps()],
+    // A forecast that planned nothing has its remedy among the steps.
+    steps: verdict === 'clear' ? [] : [...(error && error !== noForecast ? [DEAL_WITH_ERROR] : []), ...steps()],
     coverage,
     findings: published,
     ...(findings.length < examination.findings.length && { suppressed }),

@@ -173,9 +173,12 @@ test('a call that runs alone waits for those before it, and holds back those aft
 });
 
 test('a replacement that only follows another is not advised to use ignore_changes', () => {
-  const examination = { state: { resources: [] }, findings: [], providers: [] };
-  const adviceFor = (more) =>
-    withPlanFindings(examination, { changes: [change('replace', ['x'], more)], failures: [] })[0].finding.advice;
+  const instances = [{ address: 'a.b', dependencies: ['a.c'] }];
+  const examination = { state: { resources: [{ instances }] }, findings: [], providers: [] };
+  const adviceFor = (more) => {
+    const changes = [change('replace', ['x'], more), change('replace', ['x'], { address: 'a.c' })];
+    return withPlanFindings(examination, { changes, failures: [] })[0].finding.advice;
+  };
   expect(adviceFor({})).toContain('ignore_changes');
   expect(adviceFor({ isKnockOn: true })).toContain('follows from another change');
 });

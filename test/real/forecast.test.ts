@@ -344,6 +344,16 @@ describe('without an old version', () => {
     ]);
   });
 
+  test('so is one for empty values that the old version stored, and its rule alone reports it', async () => {
+    const request = CERTIFICATE_REQUEST.replace('var.key', 'tls_private_key.a.private_key_pem');
+    const main = `resource "tls_private_key" "a" { algorithm = "ECDSA" }\n${request}`;
+    const root = await applied({ 'main.tf': main }, { providers: ['hashicorp/tls@3.1.0'] });
+    edit(root, { '.terraform.lock.hcl': lockOf('tls', '4.0.4'), 'main.tf': main.replace(/key_algorithm.*/, '') });
+    const { findings, target } = await forecast({ ...root, env: offlineEnv('hashicorp/tls@4.0.4') });
+    expect(findings).toMatchObject([{ rule: 'tls/empty-subject-fields', confirmed: true }]);
+    expect(target.coverage.gaps).toEqual([]);
+  });
+
   test('pending edits raise no alarm, and are clear only if the old version is stated', async () => {
     const main = (length, keepers) => `resource "random_id" "a" { byte_length = ${length} }
       resource "random_id" "b" {\n byte_length = 4\n keepers = { ${keepers} }\n}\n`;
@@ -393,6 +403,38 @@ test('a forecast that could plan nothing is an error', async () => {
       target: { verdict: 'unknown', error: expect.stringMatching(`could not plan anything.*${words}`) },
     });
   }
+});
+
+test('where nothing is stored, a forecast that could plan nothing is only a gap', async () => {
+  const main = 'variable "size" {}\nresource "random_pet" "a" {}\n';
+  const cwd = folder({
+    'shared/main.tf': main,
+    'emptied/main.tf': main,
+    'emptied/terraform.tfstate': stateText([]),
+    'removed/terraform.tfstate': stateText([]),
+  });
+  const check = (...more) =>
+    exec(process.execPath, [CLI, 'check', '--recursive', '--forecast', ...BUMP, ...more], {
+      cwd,
+      env: offlineEnv(...RANDOM),
+    });
+  const { code, stdout } = await check();
+  expect([code, stdout.match(/^UNKNOWN/gm).length]).toEqual([0, 3]);
+  expect(stdout).not.toContain('nothing to compare');
+  expect((await check('--require-coverage')).code).toBe(1);
+});
+
+test('a change is put down to another object only if one that it depends on changes', async () => {
+  const main = `resource "random_pet" "tainted" {}
+    resource "random_pet" "follower" { prefix = random_pet.tainted.id }
+    resource "random_pet" "always" { prefix = timestamp() }\n`;
+  const root = await applied({ 'main.tf': `${main}resource "random_pet" "gone" { prefix = random_pet.tainted.id }` });
+  await run('terraform', root, 'init', 'taint random_pet.tainted');
+  writeFileSync(join(root.cwd, 'main.tf'), main);
+  const { findings } = await forecast(root);
+  const saying = (words) => findings.filter(({ detail }) => detail?.includes(words)).map(({ address }) => address);
+  expect(saying('comes from another object')).toEqual(['random_pet.follower']);
+  expect(saying('also changes or replaces random_pet.follower.')).toEqual(['random_pet.tainted']);
 });
 
 test('fix writes no patch that the forecast could not try', async () => {

@@ -19,6 +19,6 @@ export const EXCUSES = {
   },
   noConfiguration: {
     reason: 'there is no configuration to plan',
-    remedy: "Run it in the root module's directory, or name that with --root.",
+    remedy: "Run it in the root module's directory, or name that with --root. A search can skip it with --exclude.",
   },
 } as const satisfies Record<string, Excuse>;

@@ -82,7 +82,7 @@ export async function forecast(examination: Examination, context: ExaminationCon
       .filter(({ isGuess }) => isGuess)
       .map(({ provider, after }) => `${displayName(provider)} ${after}`);
     const notices = [
-      baseline.bumped.length + baseline.unknown.length === 0 && NOTHING_BUMPED,
+      state.instanceCount > 0 && baseline.bumped.length + baseline.unknown.length === 0 && NOTHING_BUMPED,
       guessed.length > 0 &&
         `No lock file gives a version, so the forecast used the newest that fits: ${listOf(guessed)}.`,
       isUnit(context.root) && RUN_CMD,

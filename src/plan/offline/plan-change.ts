@@ -89,6 +89,6 @@ export async function planChange(
   return { ...reply, requiresReplace, diagnostics: [noteFirm(firm), ...notes] };
 }
 
-/** The configuration sets nothing new, and the plan does more than drop something that the user may have deleted. */
+/** The configuration sets nothing new, and the plan does more than drop a value that the user may have deleted. */
 const isProvidersDoing = (stored: Value | undefined, config: Value | undefined, planned: Value | undefined): boolean =>
-  holds(stored, config) && (holds(planned, stored) || !holds(stored, planned));
+  holds(stored, config) && (holds(planned, stored) || !holds(stored, planned) || differsOnlyInBlanks(stored, planned));
