@@ -3,7 +3,7 @@
 import { X509Certificate } from 'node:crypto';
 import type { NetConnectOpts, Socket } from 'node:net';
 import { connect } from 'node:tls';
-import { loopbackCertificate } from './made-up/certificate';
+import { loopbackCertificate } from './certificate';
 
 const OURS = loopbackCertificate();
 

@@ -1,12 +1,11 @@
-import { type BackendAccess, listWorkspaces } from '../store/through-cli/access';
+import { listWorkspaces } from '../store/through-cli/access';
 import { remoteStore } from '../store/through-cli/store';
 import { DoctorError } from '../support/errors';
 import { privateFolder } from '../support/private-folder';
-import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from '../terraform/provider-address';
 import { selectedWorkspace } from '../terraform/root-layout';
 import type { AccessOptions } from './access';
-import { programOfRoot } from './choose-cli';
 import { cliAccess } from './cli-access';
+import { gapsIn } from './pull-gaps';
 import type { RootBackend } from './root-backend';
 import { type OpenBackend, pickRemoteWorkspaces } from './workspaces';
 
@@ -61,23 +60,4 @@ export async function cliStores(backend: RootBackend, why: string, options: Acce
       ? new DoctorError(`${error.message}\nIt is not read directly, because ${why}.`)
       : error;
   }
-}
-
-/**
- * Each program reads all that it wrote itself, and leaves no trace of what it drops from the other's state. So the gap
- * goes by the signs of whose state it is.
- */
-function gapsIn(pulled: Buffer, { name, whyNotWrite }: BackendAccess, root: string): string[] {
-  const uses = (registry: string): boolean => pulled.includes(`provider[\\"${registry}/`);
-  const isGuess = whyNotWrite !== undefined;
-  if (name.includes('tofu')) {
-    const gap = `${name} may have left out identities that Terraform stored; name the root's program with --binary`;
-    return isGuess && uses(TERRAFORM_REGISTRY) ? [gap] : [];
-  }
-  const mayBeOfTofu =
-    uses(OPENTOFU_REGISTRY) ||
-    programOfRoot(root, undefined, false) === 'tofu' ||
-    (isGuess && !uses(TERRAFORM_REGISTRY));
-  const gap = `${name} may have skipped resources that OpenTofu stored; name the root's program with --binary`;
-  return name.includes('terraform') && mayBeOfTofu ? [gap] : [];
 }

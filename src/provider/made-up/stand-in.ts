@@ -42,7 +42,7 @@ export class StandIn {
   }
 
   private async listenWithTls(): Promise<void> {
-    const [https, { loopbackCertificate }] = await Promise.all([import('node:https'), import('./certificate')]);
+    const [https, { loopbackCertificate }] = await Promise.all([import('node:https'), import('../certificate')]);
     const { key, cert } = loopbackCertificate();
     const folder = privateFolder();
     this.closers.push(folder.remove);
