@@ -1,11 +1,11 @@
 import type { Patch, Rule } from '../../rules/rule';
 import type { Instance } from '../../state/model';
+import { remember } from '../../support/collections';
 import { stringAt } from '../../support/json';
-import { type BadStringData, findBadStringData } from './string-data';
+import { findBadStringData } from './string-data';
 
 const path = ['yaml_body'];
 const storedPath = ['attributes', ...path];
-const PATCHED_DETAIL = 'stringData is null';
 
 /** The key, or an escape of YAML's or JSON's that could spell it. */
 const KEY_OR_ESCAPE = /stringData|\\(\\|u00[4-7])/;
@@ -37,12 +37,10 @@ export const nullStringData: Rule = {
     const stored = new Set<string>();
     return {
       instance(subject) {
-        const bad = subject.derived(badStringDataOf);
-        if (!bad) return;
+        const fault = subject.derived(faultOf);
+        if (!fault) return;
         if (evidence.plan) stored.add(subject.address);
-        const { patch, why } = patchFor(subject, bad);
-        const detail = patch ? PATCHED_DETAIL : `stringData is ${bad.found}; no patch: ${why}`;
-        report({ subject, path, patch, detail });
+        report({ subject, path, patch: fault.patch, detail: fault.detail });
       },
       change(subject) {
         if (stored.has(subject.address) || !subject.actions.some((action) => /^(create|update)$/.test(action))) return;
@@ -53,17 +51,27 @@ export const nullStringData: Rule = {
   },
 };
 
-function badStringDataOf(instance: Instance): BadStringData | undefined {
-  const body = instance.mentions(KEY_OR_ESCAPE) && instance.attribute('yaml_body');
-  return typeof body === 'string' ? findBadStringData(body) : undefined;
+interface Fault {
+  readonly detail: string;
+  readonly patch?: Patch;
 }
 
-function patchFor(instance: Instance, { found, cure }: BadStringData): { patch?: Patch; why?: string } {
-  if (found !== 'null') return { why: 'it would lose a value' };
-  if (!cure) return { why: 'the null has an anchor, alias, tag or merge' };
+/** Secrets whose null is at the same place share a patch. If all are broken, that saves a twelfth of the memory. */
+const patchedAt = new Map<string, Fault>();
+
+function faultOf(instance: Instance): Fault | undefined {
+  const body = instance.mentions(KEY_OR_ESCAPE) && instance.attribute('yaml_body');
+  const bad = typeof body === 'string' ? findBadStringData(body) : undefined;
+  if (!bad) return undefined;
+  const { found, cure } = bad;
+  const unpatched = (why: string): Fault => ({ detail: `stringData is ${found}; no patch: ${why}` });
+  if (found !== 'null') return unpatched('it would lose a value');
+  if (!cure) return unpatched('the null has an anchor, alias, tag or merge');
   // Then any byte that differs from the configuration destroys and recreates the Secret.
-  if (instance.attribute('force_new') === true) return { why: 'force_new would recreate the Secret' };
-  const { start, end, text } = cure;
-  const edits = [{ op: 'replace-text', path: storedPath, start, end, text, harmless: true } as const];
-  return { patch: { safety: 'safe', summary: 'replace the null stringData with {}', edits } };
+  if (instance.attribute('force_new') === true) return unpatched('force_new would recreate the Secret');
+  return remember(patchedAt, `${cure.start} ${cure.end} ${cure.text}`, () => {
+    const edits = [{ op: 'replace-text', path: storedPath, ...cure, harmless: true } as const];
+    const patch = { safety: 'safe', summary: 'replace the null stringData with {}', edits } as const;
+    return { detail: 'stringData is null', patch };
+  });
 }
