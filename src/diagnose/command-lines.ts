@@ -6,6 +6,7 @@ import type { Target } from '../roots/target';
 import type { Store } from '../store/store';
 import { isBackendSetting } from '../support/credentials';
 import { shellWord } from '../support/quote';
+import { variableNameOf } from '../terraform/assignment';
 import { OPENTOFU_REGISTRY } from '../terraform/provider-address';
 import { under } from '../terraform/root-layout';
 
@@ -49,7 +50,7 @@ const LOCATING_SETTING =
  * so the shell refuses the command until the variable is set.
  */
 function fromShellVariable(prefix: string, assignment: string): string {
-  const [name = ''] = assignment.split('=');
+  const name = variableNameOf(assignment);
   return `${shellWord(`${name}=`)}"\${${prefix}${name.trim().replace(/\W/g, '_')}:?}"`;
 }
 
@@ -102,7 +103,7 @@ export function commandLinesFor(
   );
   const carried = carriedFlags(store, { ...options, backendConfig }, isOneOfSeveral);
   const { declared, planArgs = [] } = options;
-  const ownVariables = options.var?.filter((one) => declared?.includes(one.split('=')[0] as string) ?? true);
+  const ownVariables = options.var?.filter((one) => declared?.includes(variableNameOf(one)) ?? true);
   const variableFlags = [
     ...wordsOf(options.varFile).map((word) => `-var-file=${word}`),
     ...variableWords(ownVariables).map((word) => `-var=${word}`),

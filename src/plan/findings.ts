@@ -4,6 +4,7 @@ import type { Finding } from '../diagnose/report';
 import type { TracedFinding } from '../diagnose/traced-finding';
 import type { RuleInfo } from '../rules/rule';
 import type { Instance } from '../state/model';
+import { instancesOf } from '../state/selection';
 import { groupBy } from '../support/collections';
 import { listOf, sentences } from '../support/words';
 import { displayName, isSameProvider, type Provider } from '../terraform/provider-address';
@@ -23,7 +24,7 @@ export function withPlanFindings(
   { changes, failures }: Pick<Difference, 'changes' | 'failures'>,
   showOutput = false,
 ): TracedFinding[] {
-  const current = state.resources.flatMap(({ instances }) => instances).filter(({ deposed }) => !deposed);
+  const current = instancesOf(state).filter(({ deposed }) => !deposed);
   const instances = new Map(current.map((instance) => [instance.address, instance]));
   const expected = groupBy(findings, ({ finding }) => withoutKeys(finding.address));
   const confirmed = new Map<TracedFinding, Partial<Finding>>();

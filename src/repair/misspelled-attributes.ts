@@ -1,16 +1,12 @@
 // Without the provider's schema, the names that the state holds are the only guide to an attribute's spelling.
 import type { Instance } from '../state/model';
-import { isObject } from '../support/json';
 
 /** Shorter names, such as `id` and `ip`, are alike by chance. */
 const SHORTEST = 4;
 
 function namesIn(instances: readonly Instance[]): Set<string> {
   const names = new Set<string>();
-  for (const instance of instances) {
-    const attributes = instance.hasAttributes ? instance.attributes() : undefined;
-    if (isObject(attributes)) for (const name of Object.keys(attributes)) names.add(name);
-  }
+  for (const instance of instances) for (const name of Object.keys(instance.attributes())) names.add(name);
   return names;
 }
 

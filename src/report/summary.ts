@@ -35,12 +35,10 @@ export function describeTarget(
 function describeWay({ avoid, version, nearestClear, patchable, passThrough }: WayThrough): string {
   const isClear = nearestClear === version;
   // A plan shows that a release stops, and not that the state is why.
-  const [inPlan, inState] = [true, false].map((wanted) =>
-    avoid
-      .filter(({ rules }) => rules.every((rule) => rule.startsWith('plan/')) === wanted)
-      .map(({ versions }) => versions)
-      .join(' and '),
-  );
+  const byPlanAlone = groupBy(avoid, ({ rules }) => rules.every((rule) => rule.startsWith('plan/')));
+  const versionsOf = (ranges: WayThrough['avoid'] = []): string => ranges.map(({ versions }) => versions).join(' and ');
+  const inPlan = versionsOf(byPlanAlone.get(true));
+  const inState = versionsOf(byPlanAlone.get(false));
   return sentences(
     inState && `${inState} cannot take the state as it is.`,
     inPlan && `${inPlan} does not get through this plan.`,

@@ -106,7 +106,7 @@ export class Resource implements Span {
 
   get address(): string {
     // A join gives one string. A template would keep all its parts, in each of thousands of findings.
-    return (this.module ? [this.module, this.localAddress] : [this.localAddress]).join('.');
+    return this.module ? [this.module, this.localAddress].join('.') : this.localAddress;
   }
 }
 

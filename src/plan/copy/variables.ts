@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
 import { type ModuleFile, namedBlocks } from '../../evidence/configuration/module-files';
 import { readBytes } from '../../support/text';
+import { variableNameOf } from '../../terraform/assignment';
 
 export interface VariableOptions {
   readonly var?: readonly string[];
   readonly varFile?: readonly string[];
 }
-
-export const variableNameOf = (assignment: string): string => assignment.split('=', 1)[0] as string;
 
 /** One command may cover many roots, so a value is passed only to those that declare its variable. */
 export function variableArguments(rootFiles: readonly ModuleFile[], root: string, options: VariableOptions): string[] {

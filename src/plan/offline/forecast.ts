@@ -5,11 +5,12 @@ import type { Installer, InstallOptions } from '../../provider/install/installer
 import type { Releases } from '../../provider/install/releases';
 import { isUnit } from '../../roots/terragrunt/unit';
 import { count, listOf } from '../../support/words';
+import { variableNameOf } from '../../terraform/assignment';
 import { displayName, isSameProvider, type Provider } from '../../terraform/provider-address';
 import type { Difference } from '../compare';
 import { Overlay } from '../copy/overlay';
 import { makePrivate, type PrivateCopy, showRoot } from '../copy/private-copy';
-import { type VariableOptions, variableNameOf } from '../copy/variables';
+import type { VariableOptions } from '../copy/variables';
 import type { Excuse } from '../outcome';
 import { cliFor } from './choose-cli';
 import { type Baseline, differenceOf } from './difference';
